@@ -1,0 +1,34 @@
+package proc
+
+import (
+	"encoding/binary"
+	"errors"
+	"slices"
+	"strings"
+)
+
+// procArgs is what macOS keeps of how a process was started.
+type procArgs struct {
+	args, env []string
+}
+
+// parseProcArgs reads the answer to kern.procargs2: the number of arguments,
+// the program's path padded to 8 bytes, the arguments, the environment, and
+// after an empty string the loader's own values.
+func parseProcArgs(raw []byte) (procArgs, error) {
+	errFormat := errors.New("unknown format of kern.procargs2")
+	if len(raw) < 4 {
+		return procArgs{}, errFormat
+	}
+	count := int64(binary.LittleEndian.Uint32(raw))
+	_, rest, _ := strings.Cut(string(raw[4:]), "\x00")
+	list := splitNUL(strings.TrimLeft(rest, "\x00"))
+	if count > int64(len(list)) {
+		return procArgs{}, errFormat
+	}
+	env := list[count:]
+	if end := slices.Index(env, ""); end >= 0 {
+		env = env[:end]
+	}
+	return procArgs{args: list[:count], env: env}, nil
+}
