@@ -39,7 +39,7 @@ type child struct {
 func startChild(t *testing.T, args ...string) child {
 	t.Helper()
 	cmd := exec.Command(must(os.Executable()), args...)
-	cmd.Dir = t.TempDir()
+	cmd.Dir = os.TempDir()
 	cmd.Env = append(os.Environ(), childVariable+"=a=b ü")
 	stdin, stdout := must(cmd.StdinPipe()), must(cmd.StdoutPipe())
 	if err := cmd.Start(); err != nil {
