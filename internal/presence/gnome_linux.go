@@ -1,0 +1,42 @@
+package presence
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"time"
+
+	"github.com/adrg/xdg"
+)
+
+// gnome reads Do Not Disturb, which GNOME keeps as a setting and does not tell
+// over D-Bus. That takes a child process, so it is only done after a change.
+type gnome struct {
+	known, on bool
+	saved     time.Time
+}
+
+func (g *gnome) quiet(ctx context.Context) State {
+	if running, _ := call[bool](ctx, sessionBus, "org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus.NameHasOwner", "org.gnome.Shell"); !running {
+		return State{}
+	}
+	var saved time.Time
+	if settings, err := os.Stat(filepath.Join(xdg.ConfigHome, "dconf", "user")); err == nil {
+		saved = settings.ModTime()
+	}
+	if !g.known || !saved.Equal(g.saved) {
+		out, _ := exec.CommandContext(ctx, gsettings(), "get", "org.gnome.desktop.notifications", "show-banners").Output()
+		*g = gnome{known: ctx.Err() == nil, on: string(out) == "false\n", saved: saved}
+	}
+	return State{DoNotDisturb: g.on}
+}
+
+// gsettings prefers the system's program: the one that conda or Homebrew puts
+// first in PATH cannot read dconf, and answers with the defaults.
+func gsettings() string {
+	if path, err := exec.LookPath("/usr/bin/gsettings"); err == nil {
+		return path
+	}
+	return "gsettings"
+}

@@ -1,0 +1,128 @@
+// Package presence tells whether the user is at the machine and wants to be
+// disturbed. It only asks: it changes no setting, starts no service, and does
+// nothing between two calls of Read.
+package presence
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+// State is what the system knows about the user.
+type State struct {
+	// Idle is the time since the last key press or pointer move.
+	Idle      time.Duration
+	IdleKnown bool
+	// Locked is also true while a screen saver or another user's session shows.
+	Locked    bool
+	LockKnown bool
+	// DoNotDisturb is false when it cannot be known.
+	DoNotDisturb bool
+}
+
+const (
+	// budget is how long Read may hold up a banner.
+	budget = 100 * time.Millisecond
+	// fresh is how long an answer stands in for a late one, so that a busy
+	// moment does not look like a user who left.
+	fresh = 3 * time.Second
+	// patience is how long a source is given before it is asked anew.
+	patience = 5 * time.Second
+)
+
+var system = newReader(sources)
+
+// Read asks every source at once, and returns what they said within about
+// 100 ms or before ctx ended. It may be called from several goroutines.
+//
+// Call it once at start: Wayland compositors other than GNOME's count idle time
+// only from the first call.
+func Read(ctx context.Context) State {
+	ctx, cancel := context.WithTimeout(ctx, budget)
+	defer cancel()
+	return system.read(ctx)
+}
+
+// A source fills in the part of the state that it knows, which may be none.
+type source func(context.Context) State
+
+func idleFor(d time.Duration) State { return State{Idle: d, IdleKnown: true} }
+func locked(is bool) State          { return State{Locked: is, LockKnown: true} }
+
+func (s State) merge(other State) State {
+	if other.IdleKnown && (!s.IdleKnown || other.Idle < s.Idle) {
+		s.Idle, s.IdleKnown = other.Idle, true
+	}
+	s.Locked = s.Locked || other.Locked
+	s.LockKnown = s.LockKnown || other.LockKnown
+	s.DoNotDisturb = s.DoNotDisturb || other.DoNotDisturb
+	return s
+}
+
+type reader []*probe
+
+func newReader(sources []source) reader {
+	r := make(reader, len(sources))
+	for i, ask := range sources {
+		r[i] = &probe{ask: ask}
+	}
+	return r
+}
+
+func (r reader) read(ctx context.Context) State {
+	answered := make([]<-chan struct{}, len(r))
+	for i, p := range r {
+		answered[i] = p.start()
+	}
+	var state State
+	for i, p := range r {
+		select {
+		case <-answered[i]:
+		case <-ctx.Done():
+		}
+		state = state.merge(p.latest())
+	}
+	return state
+}
+
+// probe keeps at most one question to a source open, so that a frozen one
+// collects no goroutines, and two calls of a source never overlap.
+type probe struct {
+	ask source
+
+	mu       sync.Mutex
+	answered chan struct{} // nil with no question open
+	state    State
+	at       time.Time
+}
+
+func (p *probe) start() <-chan struct{} {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.answered == nil {
+		p.answered = make(chan struct{})
+		go p.run()
+	}
+	return p.answered
+}
+
+func (p *probe) run() {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	state := p.ask(ctx)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.state, p.at = state, time.Now()
+	close(p.answered)
+	p.answered = nil
+}
+
+func (p *probe) latest() State {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if time.Since(p.at) > fresh {
+		return State{}
+	}
+	return p.state
+}

@@ -1,0 +1,115 @@
+package presence
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/adrg/xdg"
+	"github.com/ebitengine/purego"
+)
+
+var sources = []source{lastInput, sessionLock, new(focusModes).quiet}
+
+type quartz struct {
+	secondsSinceInput func(state int32, eventType uint32) float64
+	copySession       func() uintptr
+	newString         func(allocator uintptr, text string, encoding uint32) uintptr
+	dictionaryValue   func(dictionary, key uintptr) uintptr
+	typeOf            func(value uintptr) uintptr
+	booleanType       func() uintptr
+	booleanValue      func(boolean uintptr) bool
+	release           func(value uintptr)
+}
+
+var loadQuartz = sync.OnceValues(func() (*quartz, error) {
+	// The search for a symbol goes on into CoreFoundation, which this links.
+	lib, err := purego.Dlopen("/System/Library/Frameworks/CoreGraphics.framework/CoreGraphics", purego.RTLD_LAZY)
+	if err != nil {
+		return nil, err
+	}
+	q := new(quartz)
+	for name, function := range map[string]any{
+		"CGEventSourceSecondsSinceLastEventType": &q.secondsSinceInput,
+		"CGSessionCopyCurrentDictionary":         &q.copySession,
+		"CFStringCreateWithCString":              &q.newString,
+		"CFDictionaryGetValue":                   &q.dictionaryValue,
+		"CFGetTypeID":                            &q.typeOf,
+		"CFBooleanGetTypeID":                     &q.booleanType,
+		"CFBooleanGetValue":                      &q.booleanValue,
+		"CFRelease":                              &q.release,
+	} {
+		address, err := purego.Dlsym(lib, name)
+		if err != nil {
+			return nil, err
+		}
+		purego.RegisterFunc(function, address)
+	}
+	return q, nil
+})
+
+// inSession asks only where there is a window server, which an SSH login lacks.
+func inSession(ask func(q *quartz, session uintptr) State) State {
+	q, err := loadQuartz()
+	if err != nil {
+		return State{}
+	}
+	session := q.copySession()
+	if session == 0 {
+		return State{}
+	}
+	defer q.release(session)
+	return ask(q, session)
+}
+
+func lastInput(context.Context) State {
+	// The combined state also counts input through Screen Sharing.
+	const combinedSessionState, anyInput = 0, 0xFFFFFFFF
+	return inSession(func(q *quartz, _ uintptr) State {
+		return idleFor(time.Duration(q.secondsSinceInput(combinedSessionState, anyInput) * float64(time.Second)))
+	})
+}
+
+func sessionLock(context.Context) State {
+	return inSession(func(q *quartz, session uintptr) State {
+		// The first key is absent while the screen is unlocked.
+		return locked(q.flag(session, "CGSSessionScreenIsLocked", false) || !q.flag(session, "kCGSSessionOnConsoleKey", true))
+	})
+}
+
+func (q *quartz) flag(dictionary uintptr, name string, absent bool) bool {
+	const utf8 = 0x08000100
+	key := q.newString(0, name, utf8)
+	defer q.release(key)
+	value := q.dictionaryValue(dictionary, key)
+	if value == 0 || q.typeOf(value) != q.booleanType() {
+		return absent
+	}
+	return q.booleanValue(value)
+}
+
+// focusModes sees a Focus only with Full Disk Access. Little is lost without:
+// macOS itself holds back the banner and its sound.
+type focusModes struct{ refused bool }
+
+func (f *focusModes) quiet(context.Context) State {
+	if f.refused {
+		return State{}
+	}
+	assertions, err := os.ReadFile(filepath.Join(xdg.Home, "Library", "DoNotDisturb", "DB", "Assertions.json"))
+	f.refused = errors.Is(err, fs.ErrPermission)
+	return State{DoNotDisturb: focusIsOn(assertions)}
+}
+
+func focusIsOn(assertions []byte) bool {
+	type store struct{ StoreAssertionRecords []struct{} }
+	var file struct{ Data []store }
+	return json.Unmarshal(assertions, &file) == nil &&
+		slices.ContainsFunc(file.Data, func(s store) bool { return len(s.StoreAssertionRecords) > 0 })
+}

@@ -1,0 +1,73 @@
+package presence
+
+import (
+	"context"
+	"time"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+var sources = []source{lastInput, sessionLock, shellState, quietHours}
+
+var (
+	getLastInputInfo = windows.NewLazySystemDLL("user32.dll").NewProc("GetLastInputInfo")
+	getTickCount     = windows.NewLazySystemDLL("kernel32.dll").NewProc("GetTickCount")
+	querySession     = windows.NewLazySystemDLL("wtsapi32.dll").NewProc("WTSQuerySessionInformationW")
+	queryShell       = windows.NewLazySystemDLL("shell32.dll").NewProc("SHQueryUserNotificationState")
+	queryWnf         = windows.NewLazySystemDLL("ntdll.dll").NewProc("NtQueryWnfStateData")
+)
+
+func lastInput(context.Context) State {
+	info := struct{ size, tick uint32 }{size: 8} // LASTINPUTINFO
+	if ok, _, _ := getLastInputInfo.Call(uintptr(unsafe.Pointer(&info))); uint32(ok) == 0 {
+		return State{}
+	}
+	now, _, _ := getTickCount.Call()
+	// Ticks wrap after 49 days, and injected input may be dated a little ahead.
+	return idleFor(time.Duration(max(int32(uint32(now)-info.tick), 0)) * time.Millisecond)
+}
+
+func sessionLock(context.Context) State {
+	const (
+		thisServer, thisSession = 0, 0xFFFFFFFF
+		sessionInfoEx           = 25
+		flagLocked, flagOpen    = 0, 1
+	)
+	// The start of WTSINFOEXW. Its union is aligned to 8 bytes.
+	var info *struct{ level, _, session, state, flags uint32 }
+	var size uint32
+	if ok, _, _ := querySession.Call(thisServer, thisSession, sessionInfoEx, uintptr(unsafe.Pointer(&info)), uintptr(unsafe.Pointer(&size))); uint32(ok) == 0 || info == nil {
+		return State{}
+	}
+	defer windows.WTSFreeMemory(uintptr(unsafe.Pointer(info)))
+	if uintptr(size) < unsafe.Sizeof(*info) || info.level != 1 || info.flags > flagOpen {
+		return State{}
+	}
+	return locked(info.flags == flagLocked || info.state == windows.WTSDisconnected)
+}
+
+func shellState(context.Context) State {
+	const notPresent, fullScreenGame, presenting = 1, 3, 4 // QUERY_USER_NOTIFICATION_STATE
+	var state int32
+	if result, _, _ := queryShell.Call(uintptr(unsafe.Pointer(&state))); uint32(result) != 0 {
+		return State{}
+	}
+	if state == notPresent {
+		return locked(true)
+	}
+	return State{DoNotDisturb: state == fullScreenGame || state == presenting}
+}
+
+// quietHours reads the Do Not Disturb switch (Focus Assist on Windows 10),
+// which no documented call reports.
+func quietHours(context.Context) State {
+	if queryWnf.Find() != nil {
+		return State{}
+	}
+	name := uint64(0x0D83063EA3BF1C75) // WNF_SHEL_QUIETHOURS_ACTIVE_PROFILE_CHANGED
+	var stamp, profile uint32
+	size := uint32(unsafe.Sizeof(profile))
+	status, _, _ := queryWnf.Call(uintptr(unsafe.Pointer(&name)), 0, 0, uintptr(unsafe.Pointer(&stamp)), uintptr(unsafe.Pointer(&profile)), uintptr(unsafe.Pointer(&size)))
+	return State{DoNotDisturb: uint32(status) == 0 && profile != 0}
+}

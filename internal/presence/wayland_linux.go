@@ -1,0 +1,128 @@
+package presence
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// Wayland has no question for the idle time, only timers that fire after a time
+// without input, and its events carry no clock. So several timers run, and the
+// longest that has fired tells roughly how long the user has been gone.
+var rungs = []time.Duration{10 * time.Second, 30 * time.Second, time.Minute, 2 * time.Minute, 3 * time.Minute, 5 * time.Minute, 10 * time.Minute}
+
+// surelyAway is from when a lower bound is worth reporting, for a user who has
+// not been seen since the timers began.
+const surelyAway = 2 * time.Minute
+
+// timerKinds are the requests that make a timer, best first. All but the first
+// stand still while a program, such as a video player, keeps the screen awake.
+var timerKinds = []struct {
+	iface           string
+	version, opcode uint32
+	seatFirst       bool
+}{
+	{"ext_idle_notifier_v1", 2, 2, false}, // get_input_idle_notification
+	{"ext_idle_notifier_v1", 1, 1, false}, // get_idle_notification
+	{"org_kde_kwin_idle", 1, 0, true},     // get_idle_timeout
+}
+
+// wayland follows the idle time on sway, Hyprland, KDE and their like.
+type wayland struct {
+	wire   *wire
+	timers map[uint32]*timer
+	began  time.Time
+	seen   bool // there has been input since began
+}
+
+type timer struct {
+	after time.Duration
+	fired time.Time // when that was noticed; zero while it runs
+}
+
+func (w *wayland) idle(context.Context) State {
+	// A compositor drops a client whose events go unread for long, hence the retry.
+	if w.wire != nil && w.wire.roundTrip(w.note) != nil {
+		w.wire.close()
+		*w = wayland{}
+	}
+	if w.wire == nil {
+		w.connect()
+	}
+	return w.estimate(time.Now())
+}
+
+func (w *wayland) connect() {
+	path := os.Getenv("WAYLAND_DISPLAY")
+	if path == "" {
+		return
+	}
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(os.Getenv("XDG_RUNTIME_DIR"), path)
+	}
+	conn, err := dialWire(path)
+	if err != nil {
+		return
+	}
+	registry, offered, err := conn.globals()
+	if err == nil {
+		w.timers = startTimers(conn, registry, offered)
+		err = conn.roundTrip(w.note)
+	}
+	if err != nil {
+		conn.close()
+		*w = wayland{}
+		return
+	}
+	w.wire, w.began = conn, time.Now()
+}
+
+func startTimers(conn *wire, registry uint32, offered map[string]global) map[uint32]*timer {
+	for _, kind := range timerKinds {
+		if offered[kind.iface].version < kind.version || offered["wl_seat"].version == 0 {
+			continue
+		}
+		seat, maker := conn.bind(registry, offered["wl_seat"], 1), conn.bind(registry, offered[kind.iface], kind.version)
+		timers := map[uint32]*timer{}
+		for _, after := range rungs {
+			id, ms := conn.newID(), uint32(after.Milliseconds())
+			if kind.seatFirst {
+				conn.request(maker, kind.opcode, id, seat, ms)
+			} else {
+				conn.request(maker, kind.opcode, id, ms, seat)
+			}
+			timers[id] = &timer{after: after}
+		}
+		return timers
+	}
+	return nil
+}
+
+func (w *wayland) note(e event) {
+	const idled, resumed = 0, 1
+	switch t := w.timers[e.object]; {
+	case t != nil && e.opcode == idled:
+		t.fired = time.Now()
+	case t != nil && e.opcode == resumed:
+		t.fired, w.seen = time.Time{}, true
+	}
+}
+
+func (w *wayland) estimate(now time.Time) State {
+	if len(w.timers) == 0 {
+		return State{}
+	}
+	var idle time.Duration
+	for _, t := range w.timers {
+		if !t.fired.IsZero() {
+			idle = max(idle, t.after+now.Sub(t.fired))
+		} else if now.Sub(w.began) > t.after+time.Second {
+			w.seen = true // only input can have held it back
+		}
+	}
+	if !w.seen && idle < surelyAway {
+		return State{}
+	}
+	return idleFor(idle)
+}
