@@ -1,0 +1,102 @@
+package notify
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/godbus/dbus/v5"
+
+	"beckon/internal/sessionbus"
+)
+
+var (
+	errNoBus    = errors.New("there is no session bus")
+	errNoDaemon = errors.New("no notification daemon is running")
+)
+
+// A daemon is one run of a notification daemon, addressed by its unique name.
+type daemon struct {
+	dbus.BusObject
+	scope, name  string
+	capabilities []string
+	conn         *dbus.Conn
+}
+
+func (d daemon) can(capability string) bool { return slices.Contains(d.capabilities, capability) }
+
+func (b bus) owner(ctx context.Context) (owner string, err error) {
+	err = b.conn.BusObject().CallWithContext(ctx, busService+".GetNameOwner", 0, service).Store(&owner)
+	return owner, err
+}
+
+// startDaemon returns the daemon's unique name. Many daemons run only once the bus is asked for them.
+func (b bus) startDaemon(ctx context.Context) (string, error) {
+	if owner, err := b.owner(ctx); err == nil {
+		return owner, nil
+	}
+	if b.conn.BusObject().CallWithContext(ctx, busService+".StartServiceByName", 0, service, uint32(0)).Err != nil {
+		return "", errNoDaemon
+	}
+	return b.owner(ctx)
+}
+
+// describe asks every time, since a daemon's capabilities follow its settings.
+func (b bus) describe(ctx context.Context, owner string) (daemon, error) {
+	d := daemon{BusObject: b.conn.Object(owner, servicePath), scope: b.scope(owner), conn: b.conn}
+	capabilities := d.GoWithContext(ctx, service+".GetCapabilities", 0, nil)
+	var unused string
+	if d.CallWithContext(ctx, service+".GetServerInformation", 0).Store(&d.name, &unused, &unused, &unused) != nil {
+		d.name = "unnamed daemon"
+	}
+	if err := (<-capabilities.Done).Store(&d.capabilities); err != nil {
+		return d, fmt.Errorf("the notification daemon does not answer: %w", err)
+	}
+	return d, nil
+}
+
+// paused reports Do Not Disturb on the daemons that leave sounds to us.
+func (d daemon) paused(ctx context.Context) (paused bool) {
+	switch d.name {
+	case "dunst":
+		_ = d.CallWithContext(ctx, "org.freedesktop.DBus.Properties.Get", 0, "org.dunstproject.cmd0", "paused").Store(&paused)
+	case "mako":
+		var modes []string
+		_ = d.conn.Object(d.Destination(), "/fr/emersion/Mako").CallWithContext(ctx, "fr.emersion.Mako.ListModes", 0).Store(&modes)
+		paused = slices.Contains(modes, "do-not-disturb") || slices.Contains(modes, "dnd")
+	case "SwayNotificationCenter":
+		_ = d.conn.Object(d.Destination(), "/org/erikreider/swaync/cc").CallWithContext(ctx, "org.erikreider.swaync.cc.GetDnd", 0).Store(&paused)
+	}
+	return paused
+}
+
+// probe uses a connection of its own, which it can drop if the bus is frozen.
+func probe(ctx context.Context) Info {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	conn, err := sessionbus.Connect(ctx)
+	if err != nil {
+		return withoutDaemon(err, "start Beckon inside your desktop session, or set DBUS_SESSION_BUS_ADDRESS")
+	}
+	b := bus{conn: conn}
+	owner, err := b.startDaemon(ctx)
+	if err != nil {
+		return withoutDaemon(err, "install and start one, such as dunst (X11) or mako (Wayland)")
+	}
+	d, err := b.describe(ctx, owner)
+	if err != nil {
+		return Info{Backend: "freedesktop", Broken: true, Problem: err.Error(), Fix: "restart the daemon; waiting banners then appear"}
+	}
+	info := Info{
+		Backend: "freedesktop (" + d.name + ")", Clicks: d.can("actions"), Buttons: d.can("actions"),
+		Withdraws: true, Sounds: d.can("sound") || len(installedPlayers()) > 0,
+	}
+	switch {
+	case !info.Clicks:
+		info.Problem, info.Fix = d.name+" reports no clicks or buttons", "use the tray menu, or a daemon that supports actions"
+	case !info.Sounds:
+		info.Problem, info.Fix = d.name+" plays no sounds, and no sound player is installed", "install pw-play, paplay or aplay"
+	}
+	return info
+}

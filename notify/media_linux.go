@@ -1,0 +1,76 @@
+package notify
+
+import (
+	"bytes"
+	"context"
+	"log/slog"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"beckon/assets"
+)
+
+// media is the folder where the icon and the sounds lie as files, for daemons and players to read.
+type media string
+
+// path writes the file if it is missing or out of date, and returns "" if that fails.
+func (m media) path(name string, content func() []byte) string {
+	path, want := filepath.Join(string(m), name), content()
+	if have, _ := os.ReadFile(path); bytes.Equal(have, want) {
+		return path
+	}
+	if err := writeFile(path, want); err != nil {
+		slog.Warn("a banner goes without its icon or sound", "error", err)
+		return ""
+	}
+	return path
+}
+
+func (m media) sound(s Sound) string {
+	switch s {
+	case Attention:
+		return m.path("attention.wav", assets.AttentionWAV)
+	case Finished:
+		return m.path("finished.wav", assets.FinishedWAV)
+	default:
+		return ""
+	}
+}
+
+// players are tried in order, because one may be installed without its sound server.
+var players = [][]string{{"pw-play"}, {"paplay"}, {"canberra-gtk-play", "-f"}, {"aplay", "-q"}}
+
+func installedPlayers() [][]string {
+	return slices.DeleteFunc(slices.Clone(players), func(command []string) bool {
+		_, err := exec.LookPath(command[0])
+		return err != nil
+	})
+}
+
+const playTimeout = 5 * time.Second
+
+// A player plays one sound at a time. Others that come meanwhile are dropped.
+type player struct{ busy atomic.Bool }
+
+func (p *player) play(file string, paused func(context.Context) bool) {
+	if !p.busy.CompareAndSwap(false, true) {
+		return
+	}
+	go func() {
+		defer p.busy.Store(false)
+		ctx, cancel := context.WithTimeout(context.Background(), playTimeout)
+		defer cancel()
+		if paused(ctx) {
+			return
+		}
+		for _, command := range installedPlayers() {
+			if exec.CommandContext(ctx, command[0], slices.Concat(command[1:], []string{file})...).Run() == nil {
+				return
+			}
+		}
+	}()
+}

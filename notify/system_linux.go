@@ -1,0 +1,248 @@
+package notify
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/godbus/dbus/v5"
+
+	"beckon/assets"
+	"beckon/internal/sessionbus"
+)
+
+const (
+	service     = "org.freedesktop.Notifications"
+	servicePath = "/org/freedesktop/Notifications"
+	busService  = "org.freedesktop.DBus"
+)
+
+// freedesktop shows banners through the notification daemon on the session bus.
+type freedesktop struct {
+	listener listener
+	media    media
+	player   player
+	tried    chan struct{} // closed after the first attempt to reach the bus
+
+	mu      sync.Mutex
+	bus     bus                // zero while there is none
+	abandon context.CancelFunc // ends the call in flight
+	callee  string             // the unique name that it went to
+}
+
+// A bus is a connection to one run of the session bus.
+type bus struct {
+	conn *dbus.Conn
+	id   string
+}
+
+// scope tells daemons apart even across runs of the bus, which reuse unique names.
+func (b bus) scope(owner string) string { return b.id + owner }
+
+func openSystem(ctx context.Context, stateDir string, l listener) system {
+	f := &freedesktop{listener: l, media: media(stateDir), tried: make(chan struct{})}
+	go f.stayConnected(ctx)
+	return f
+}
+
+func (f *freedesktop) stayConnected(ctx context.Context) {
+	markTried := sync.OnceFunc(func() { close(f.tried) })
+	defer markTried()
+	connect := func() (*dbus.Conn, error) {
+		conn, err := sessionbus.Connect(ctx)
+		if err != nil {
+			markTried()
+		}
+		return conn, err
+	}
+	for ctx.Err() == nil {
+		conn := sessionbus.Await(ctx, connect)
+		if conn == nil {
+			return
+		}
+		signals := make(chan *dbus.Signal, 16)
+		conn.Signal(signals)
+		b, err := subscribe(conn)
+		if err == nil {
+			f.setBus(b)
+			if owner, err := b.owner(ctx); err == nil {
+				f.listener.available(b.scope(owner))
+			}
+		}
+		markTried()
+		f.listen(b, signals)
+		f.setBus(bus{})
+	}
+}
+
+func subscribe(conn *dbus.Conn) (bus, error) {
+	b := bus{conn: conn}
+	err := errors.Join(
+		conn.AddMatchSignal(dbus.WithMatchSender(service), dbus.WithMatchInterface(service)),
+		conn.AddMatchSignal(dbus.WithMatchSender(busService), dbus.WithMatchMember("NameOwnerChanged"), dbus.WithMatchArg(0, service)),
+		conn.BusObject().Call(busService+".GetId", 0).Store(&b.id),
+	)
+	return b, err
+}
+
+func (f *freedesktop) setBus(b bus) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.bus = b
+}
+
+func (f *freedesktop) currentBus(ctx context.Context) (bus, error) {
+	select {
+	case <-f.tried:
+	case <-ctx.Done():
+		return bus{}, ctx.Err()
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.bus.conn == nil {
+		return bus{}, errNoBus
+	}
+	return f.bus, nil
+}
+
+// listen returns when the connection ends. Any client can send us a signal, but the bus stamps
+// each with its true sender.
+func (f *freedesktop) listen(b bus, signals <-chan *dbus.Signal) {
+	var activated handle
+	var activationToken string
+	for s := range signals {
+		if s.Sender == busService {
+			var name, before, after string
+			if s.Name == busService+".NameOwnerChanged" && dbus.Store(s.Body, &name, &before, &after) == nil {
+				f.ownerChanged(b, before, after)
+			}
+			continue
+		}
+		if len(s.Body) != 2 {
+			continue
+		}
+		id, _ := s.Body[0].(uint32)
+		text, _ := s.Body[1].(string)
+		h := handle{b.scope(s.Sender), strconv.FormatUint(uint64(id), 10)}
+		switch s.Name {
+		case service + ".ActivationToken":
+			activated, activationToken = h, text
+		case service + ".ActionInvoked":
+			if activated != h {
+				activationToken = ""
+			}
+			f.listener.invoked(h, text, activationToken)
+			activated = handle{}
+		case service + ".NotificationClosed":
+			f.listener.closed(h)
+		}
+	}
+}
+
+func (f *freedesktop) ownerChanged(b bus, before, after string) {
+	f.mu.Lock()
+	if before != "" && before == f.callee {
+		f.abandon() // a frozen daemon that lost its name must not hold up its successor
+	}
+	f.mu.Unlock()
+	if after != "" {
+		f.listener.available(b.scope(after))
+	}
+}
+
+func (f *freedesktop) show(ctx context.Context, p post) (handle, error) {
+	b, err := f.currentBus(ctx)
+	var owner string
+	if err == nil {
+		owner, err = b.startDaemon(ctx)
+	}
+	if err != nil {
+		if ctx.Err() == nil && showWithoutDaemon(p.Banner) == nil {
+			return handle{}, nil
+		}
+		return handle{}, err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	f.mu.Lock()
+	f.callee, f.abandon = owner, cancel
+	f.mu.Unlock()
+	d, err := b.describe(ctx, owner)
+	if err != nil {
+		return handle{}, err
+	}
+	return f.notify(ctx, d, p)
+}
+
+// Only these three: GNOME shows a numeric entity as it is written.
+var markup = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
+
+func (f *freedesktop) notify(ctx context.Context, d daemon, p post) (handle, error) {
+	var id uint32
+	if p.replaces.Scope == d.scope {
+		id = p.replaces.number()
+	}
+	if d.can("body-markup") {
+		p.Body = markup.Replace(p.Body)
+	}
+	var actions []string
+	if d.can("actions") {
+		// The click's action is always there: without it, some daemons take a lone button for a click.
+		actions = []string{clickAction, "Open"}
+		for i, button := range p.Buttons {
+			actions = append(actions, p.action(i), button.Label)
+		}
+	}
+	icon := f.media.path("banner.png", assets.BannerIconPNG)
+	if d.name == "mako" && len(p.Buttons) > 0 {
+		icon = "" // mako's banner has a fixed size, and the icon would push text out of it
+	}
+	expiry := int32(-1)
+	if p.Sticky {
+		expiry = 0
+	}
+	// Never critical: that would pierce Do Not Disturb.
+	hints := map[string]any{"desktop-entry": "beckon", "urgency": byte(1)}
+	sound := f.media.sound(p.Sound)
+	if sound != "" && d.can("sound") {
+		hints["sound-file"] = sound
+	} else {
+		hints["suppress-sound"] = true
+	}
+	call := d.CallWithContext(ctx, service+".Notify", 0, "Beckon", id, icon, p.Title, p.Body, actions, hints, expiry)
+	if err := call.Store(&id); err != nil {
+		return handle{}, fmt.Errorf("%s did not take the banner: %s", d.name, errorName(err))
+	}
+	if sound != "" && !d.can("sound") {
+		f.player.play(sound, d.paused)
+	}
+	return handle{d.scope, strconv.FormatUint(uint64(id), 10)}, nil
+}
+
+// errorName leaves out a daemon's message, which could quote the banner.
+func errorName(err error) string {
+	if refusal, ok := errors.AsType[dbus.Error](err); ok {
+		return refusal.Name
+	}
+	return err.Error()
+}
+
+func (f *freedesktop) withdraw(ctx context.Context, h handle) {
+	b, err := f.currentBus(ctx)
+	if err != nil {
+		return
+	}
+	if owner, sameBus := strings.CutPrefix(h.Scope, b.id); sameBus {
+		b.conn.Object(owner, servicePath).Call(service+".CloseNotification", dbus.FlagNoReplyExpected|dbus.FlagNoAutoStart, h.number())
+	}
+}
+
+func (h handle) number() uint32 {
+	id, _ := strconv.ParseUint(h.ID, 10, 32) // 0 names no banner
+	return uint32(id)
+}
+
+func (f *freedesktop) info(ctx context.Context) Info { return probe(ctx) }

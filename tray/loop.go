@@ -1,0 +1,33 @@
+//go:build windows || (darwin && cgo)
+
+package tray
+
+import (
+	"context"
+	"runtime"
+	"time"
+
+	"fyne.io/systray"
+)
+
+// runLoop runs the system's event loop on this thread until ctx ends.
+func (t *Tray) runLoop(ctx context.Context) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	served := make(chan struct{})
+	context.AfterFunc(ctx, func() {
+		// Drawing needs the loop, so let it finish. It never starts if the system refused the icon.
+		select {
+		case <-served:
+		case <-time.After(2 * time.Second):
+		}
+		systray.Quit()
+	})
+	systray.Run(func() {
+		go func() {
+			defer close(served)
+			v := view{Tray: t}
+			v.serve(ctx, func() bool { return true }) // the menu lives in this process
+		}()
+	}, nil)
+}

@@ -1,0 +1,18 @@
+//go:build !cgo
+
+package tray
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+)
+
+func (t *Tray) run(ctx context.Context) {
+	slog.Warn("no menu bar icon", "reason", probe(ctx))
+	<-ctx.Done()
+}
+
+func probe(context.Context) error {
+	return errors.New("this build has no menu bar icon, because it was made without cgo; run xcode-select --install and build again")
+}

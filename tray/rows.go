@@ -1,0 +1,193 @@
+//go:build !darwin || cgo
+
+package tray
+
+import (
+	"slices"
+	"time"
+
+	"fyne.io/systray"
+)
+
+// systray can only append to a menu, cannot hide a separator, and fixes a row's kind for good.
+// So rows are reused and hidden, and the menu is built anew only when the items do not fit them.
+
+type kind int
+
+const (
+	plainRow kind = iota
+	checkRow
+	submenuRow
+	separatorRow
+)
+
+func kindOf(item Item) kind {
+	switch {
+	case item.Separator:
+		return separatorRow
+	case len(item.Items) > 0:
+		return submenuRow
+	case item.Checkable:
+		return checkRow
+	default:
+		return plainRow
+	}
+}
+
+type row struct {
+	kind     kind
+	native   *systray.MenuItem // nil for a separator
+	rows     []*row
+	item     Item
+	visible  bool
+	position [2]int    // in the menu, and in the submenu
+	since    time.Time // zero until the desktop is known to show the row as it is
+}
+
+// fit gives each item the index of a row of its kind, in order. Indexes past the last row are rows to append.
+func fit(rows []*row, items []Item) (indexes []int, ok bool) {
+	next := 0
+	for _, item := range items {
+		for ; next < len(rows) && rows[next].kind != kindOf(item); next++ {
+			if rows[next].kind == separatorRow {
+				return nil, false
+			}
+		}
+		if next < len(rows) {
+			if _, ok := fit(rows[next].rows, item.Items); !ok {
+				return nil, false
+			}
+		}
+		indexes = append(indexes, next)
+		next++
+	}
+	return indexes, !slices.ContainsFunc(rows[min(next, len(rows)):], func(r *row) bool { return r.kind == separatorRow })
+}
+
+// drawMenu makes the native menu show items, and returns its rows.
+func drawMenu(rows []*row, items []Item) []*row {
+	if _, ok := fit(rows, items); !ok || len(rows) == 0 {
+		rows = rebuild(rows, items)
+	}
+	return drawRows(nil, rows, items)
+}
+
+// rebuild leaves room above the first separator, where sessions come and go.
+func rebuild(old []*row, items []Item) (rows []*row) {
+	if len(old) > 0 {
+		walk(old, func(r *row) { r.native.ClickedCh = nil }) // or systray closes it, and a click at that moment panics
+		systray.ResetMenu()
+	}
+	first := slices.IndexFunc(items, func(item Item) bool { return item.Separator })
+	if first < 0 {
+		return nil
+	}
+	const spare = 4
+	for range first + first/2 + spare {
+		rows = append(rows, addRow(nil, plainRow), addRow(nil, submenuRow))
+	}
+	if _, ok := fit(append(rows, &row{kind: separatorRow}), items[:first+1]); !ok {
+		for _, item := range items[:first] { // checkboxes, which have no spares
+			rows = append(rows, addRow(nil, kindOf(item)))
+		}
+	}
+	return rows
+}
+
+func addRow(parent *row, k kind) *row {
+	r := &row{kind: k, visible: true}
+	switch {
+	case k == separatorRow && parent == nil:
+		systray.AddSeparator()
+	case k == separatorRow:
+		parent.native.AddSeparator()
+	case k == checkRow && parent == nil:
+		r.native = systray.AddMenuItemCheckbox("", "", false)
+	case k == checkRow:
+		r.native = parent.native.AddSubMenuItemCheckbox("", "", false)
+	case parent == nil:
+		r.native = systray.AddMenuItem("", "")
+	default:
+		r.native = parent.native.AddSubMenuItem("", "")
+	}
+	if r.native != nil {
+		r.native.ClickedCh = make(chan struct{}, 1) // systray drops a click that nobody is waiting for
+	}
+	return r
+}
+
+func drawRows(parent *row, rows []*row, items []Item) []*row {
+	indexes, _ := fit(rows, items)
+	for i, r := range rows {
+		if r.visible && !slices.Contains(indexes, i) {
+			r.visible = false
+			r.native.Hide()
+		}
+	}
+	for i, item := range items {
+		if indexes[i] == len(rows) {
+			rows = append(rows, addRow(parent, kindOf(item)))
+		}
+		position := [2]int{i, -1}
+		if parent != nil {
+			position = [2]int{parent.position[0], i}
+		}
+		if r := rows[indexes[i]]; r.native != nil {
+			r.draw(item, position)
+		}
+	}
+	return rows
+}
+
+func (r *row) draw(item Item, position [2]int) {
+	if !r.visible || r.position != position || r.item.Label != item.Label || r.item.Action != item.Action || r.item.Disabled != item.Disabled {
+		r.since = time.Time{}
+	}
+	if r.item.Label != item.Label {
+		r.native.SetTitle(label(item.Label))
+	}
+	if r.item.Disabled != item.Disabled {
+		either(item.Disabled, r.native.Disable, r.native.Enable)
+	}
+	if r.item.Checked != item.Checked {
+		either(item.Checked, r.native.Check, r.native.Uncheck)
+	}
+	if !r.visible {
+		r.native.Show()
+		walk(r.rows, func(child *row) { child.since = time.Time{} })
+	}
+	r.item, r.position, r.visible = item, position, true
+	r.rows = drawRows(r, r.rows, item.Items)
+}
+
+func either(condition bool, yes, no func()) {
+	if condition {
+		yes()
+	} else {
+		no()
+	}
+}
+
+// walk visits every row but the separators, hidden or not.
+func walk(rows []*row, visit func(*row)) {
+	for _, r := range rows {
+		if r.native != nil {
+			visit(r)
+			walk(r.rows, visit)
+		}
+	}
+}
+
+// clickable lists the rows that a user can reach and that have an action.
+func clickable(rows []*row) (found []*row) {
+	for _, r := range rows {
+		switch {
+		case r.native == nil || !r.visible || r.item.Disabled:
+		case r.kind == submenuRow:
+			found = append(found, clickable(r.rows)...)
+		case r.item.Action != "":
+			found = append(found, r)
+		}
+	}
+	return found
+}

@@ -1,0 +1,78 @@
+// Package tray draws an icon and its menu from a snapshot, and reports clicks.
+// It knows nothing of what the rows mean.
+package tray
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+)
+
+// Icon is the state that the tray icon shows.
+type Icon int
+
+// The icons, from the least urgent to the most.
+const (
+	Idle Icon = iota
+	Working
+	Done
+	Failed
+	Waiting
+)
+
+// An Item is a row of the menu. Its label is plain text.
+type Item struct {
+	Label, Action                           string
+	Checkable, Checked, Disabled, Separator bool
+	Items                                   []Item // a submenu; GNOME shows one level only
+}
+
+// A Menu is everything that the tray shows.
+type Menu struct {
+	Icon    Icon
+	Waiting int // how many sessions wait
+	Tooltip string
+	Items   []Item
+}
+
+// A Click is a click on a row that has an Action.
+type Click struct {
+	Action string
+	Age    time.Duration // since the row last changed its label, action or position; never more
+}
+
+// A Tray is the program's tray icon. A program can run only one, once.
+type Tray struct {
+	click  func(Click)
+	latest atomic.Pointer[Menu]
+	wake   chan struct{}
+}
+
+// New returns a tray that calls click for each click, one at a time.
+func New(click func(Click)) *Tray {
+	t := &Tray{click: click, wake: make(chan struct{}, 1)}
+	t.latest.Store(new(Menu))
+	return t
+}
+
+// Show replaces the menu, whose items the caller must not change afterwards.
+// It never blocks; if the desktop is slow, only the latest menu is drawn.
+func (t *Tray) Show(m Menu) {
+	t.latest.Store(&m)
+	select {
+	case t.wake <- struct{}{}:
+	default:
+	}
+}
+
+// Run shows the tray until ctx ends. Call it on the main goroutine.
+// Where there is nothing to show the icon, it logs why, and the icon appears when it can.
+func (t *Tray) Run(ctx context.Context) { t.run(ctx) }
+
+// Probe returns nil if this desktop can show the icon, or else why not and what to do.
+// It takes at most three seconds.
+func Probe(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+	defer cancel()
+	return probe(ctx)
+}

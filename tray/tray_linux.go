@@ -1,0 +1,87 @@
+package tray
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"strings"
+	"time"
+
+	"fyne.io/systray"
+	"github.com/godbus/dbus/v5"
+
+	"beckon/assets"
+	"beckon/internal/sessionbus"
+)
+
+const watcher = "org.kde.StatusNotifierWatcher"
+
+var mnemonics = strings.NewReplacer("_", "__")
+
+func (t *Tray) run(ctx context.Context) {
+	sessionbus.Pin()
+	systray.SetTitle("Beckon") // also the icon's id, by which panels remember its place
+	go func() {
+		if err := Probe(ctx); err != nil && ctx.Err() == nil {
+			slog.Warn("no tray icon for now", "reason", err)
+		}
+	}()
+	// Nothing waits for this goroutine, because a frozen bus can block it in a write.
+	go t.stayOnBus(ctx)
+	<-ctx.Done()
+}
+
+// stayOnBus does without systray.Run, which cannot outlive a bus and panics where there is none.
+// With no callbacks, start can be called again, and exports the same menu on the new connection.
+func (t *Tray) stayOnBus(ctx context.Context) {
+	start, _ := systray.RunWithExternalLoop(nil, nil)
+	v := view{Tray: t}
+	for ctx.Err() == nil {
+		conn := sessionbus.Await(ctx, dbus.SessionBus) // the connection that systray uses
+		if conn == nil {
+			return
+		}
+		stop := context.AfterFunc(ctx, func() { conn.Close() })
+		v.draw()
+		walk(v.rows, func(r *row) { r.since = time.Time{} })
+		start()
+		v.serve(conn.Context(), func() bool {
+			// A frozen panel still shows the old rows. It answers only after it has had our changes.
+			ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+			defer cancel()
+			hasHost(ctx, conn)
+			return ctx.Err() == nil
+		})
+		stop()
+	}
+}
+
+func setIcon(state assets.State, waiting int) {
+	// systray panics if the bus has just died. It has kept the icon by then, for the next bus.
+	defer func() { _ = recover() }()
+	systray.SetIcon(assets.TrayPNG(state, waiting))
+}
+
+func hasHost(ctx context.Context, conn *dbus.Conn) (registered bool) {
+	call := conn.Object(watcher, "/StatusNotifierWatcher").CallWithContext(ctx,
+		"org.freedesktop.DBus.Properties.Get", dbus.FlagNoAutoStart, watcher, "IsStatusNotifierHostRegistered")
+	return call.Store(&registered) == nil && registered
+}
+
+func probe(ctx context.Context) error {
+	conn, err := sessionbus.Connect(ctx)
+	switch {
+	case err != nil:
+		return fmt.Errorf("%w; start Beckon inside your desktop session, or set DBUS_SESSION_BUS_ADDRESS", err)
+	case hasHost(ctx, conn):
+		return nil
+	case ctx.Err() != nil:
+		return errors.New("the panel does not answer; restart it")
+	case strings.Contains(os.Getenv("XDG_CURRENT_DESKTOP"), "GNOME"):
+		return errors.New(`GNOME has no tray of its own; install and enable the extension "AppIndicator and KStatusNotifierItem Support" (package gnome-shell-extension-appindicator)`)
+	default:
+		return errors.New("no panel here shows StatusNotifier icons; add a status tray to your panel, or run snixembed for one that only has an XEmbed tray")
+	}
+}

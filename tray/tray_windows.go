@@ -1,0 +1,44 @@
+package tray
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"strings"
+	"time"
+	"unsafe"
+
+	"fyne.io/systray"
+	"golang.org/x/sys/windows"
+
+	"beckon/assets"
+)
+
+var (
+	mnemonics  = strings.NewReplacer("&", "&&")
+	findWindow = windows.NewLazySystemDLL("user32.dll").NewProc("FindWindowW")
+)
+
+// run waits for the taskbar, which may come after us at login: systray gives up if its first try fails.
+func (t *Tray) run(ctx context.Context) {
+	if err := probe(ctx); err != nil {
+		slog.Warn("no tray icon for now", "reason", err)
+	}
+	for pause := 250 * time.Millisecond; probe(ctx) != nil; pause = min(2*pause, time.Minute) {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(pause):
+		}
+	}
+	t.runLoop(ctx)
+}
+
+func setIcon(state assets.State, waiting int) { systray.SetIcon(assets.TrayICO(state, waiting)) }
+
+func probe(context.Context) error {
+	if taskbar, _, _ := findWindow.Call(uintptr(unsafe.Pointer(windows.StringToUTF16Ptr("Shell_TrayWnd"))), 0); taskbar == 0 {
+		return errors.New("this session has no taskbar; start Beckon on your desktop, or restart Explorer")
+	}
+	return nil
+}

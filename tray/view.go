@@ -1,0 +1,130 @@
+//go:build !darwin || cgo
+
+package tray
+
+import (
+	"context"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"fyne.io/systray"
+
+	"beckon/assets"
+)
+
+var iconStates = [...]assets.State{Idle: assets.Idle, Working: assets.Working, Done: assets.Done, Failed: assets.Failed, Waiting: assets.Waiting}
+
+// A view is what systray has been told. One goroutine owns it.
+type view struct {
+	*Tray
+	drawn *Menu // nil before the icon is drawn
+	rows  []*row
+}
+
+func (v *view) draw() {
+	m := v.latest.Load()
+	if v.drawn == nil || m.Icon != v.drawn.Icon || m.Waiting != v.drawn.Waiting {
+		setIcon(iconStates[m.Icon], m.Waiting)
+	}
+	if v.drawn == nil || m.Tooltip != v.drawn.Tooltip {
+		systray.SetTooltip(oneLine(m.Tooltip, maxTooltip))
+	}
+	v.drawn, v.rows = m, drawMenu(v.rows, m.Items)
+}
+
+// serve draws each new menu and reports clicks until ctx ends.
+// caughtUp reports whether the desktop has seen everything drawn so far; a row's age counts from then.
+func (v *view) serve(ctx context.Context, caughtUp func() bool) {
+	for ctx.Err() == nil {
+		// Clicks that come while we draw wait in their channels, and may be as old as this.
+		busySince := time.Now()
+		v.reportWaiting(busySince)
+		v.draw()
+		v.startClocks(caughtUp)
+		v.reportWaiting(busySince)
+		if r := v.await(ctx); r != nil {
+			clickedAt := time.Now()
+			v.report(r, clickedAt)
+			v.reportWaiting(clickedAt)
+		}
+	}
+}
+
+func (v *view) startClocks(caughtUp func() bool) {
+	var changed []*row
+	for _, r := range clickable(v.rows) {
+		if r.since.IsZero() {
+			changed = append(changed, r)
+		}
+	}
+	if len(changed) > 0 && caughtUp() {
+		for _, r := range changed {
+			r.since = time.Now()
+		}
+	}
+}
+
+// await returns a clicked row, or nil when there is a new menu or ctx has ended.
+func (v *view) await(ctx context.Context) *row {
+	receive := func(channel any) reflect.SelectCase {
+		return reflect.SelectCase{Dir: reflect.SelectRecv, Chan: reflect.ValueOf(channel)}
+	}
+	rows := clickable(v.rows)
+	var cases []reflect.SelectCase
+	for _, r := range rows {
+		cases = append(cases, receive(r.native.ClickedCh))
+	}
+	if chosen, _, _ := reflect.Select(append(cases, receive(v.wake), receive(ctx.Done()))); chosen < len(rows) {
+		return rows[chosen]
+	}
+	return nil
+}
+
+// reportWaiting drops the clicks on rows that are out of reach, so that none counts for a row's next use.
+func (v *view) reportWaiting(clickedAt time.Time) {
+	reachable := clickable(v.rows)
+	walk(v.rows, func(r *row) {
+		select {
+		case <-r.native.ClickedCh:
+			if slices.Contains(reachable, r) {
+				v.report(r, clickedAt)
+			}
+		default:
+		}
+	})
+}
+
+func (v *view) report(r *row, clickedAt time.Time) {
+	click := Click{Action: r.item.Action}
+	if !r.since.IsZero() {
+		click.Age = max(clickedAt.Sub(r.since), 0)
+	}
+	v.click(click)
+}
+
+const (
+	maxLabel   = 200
+	maxTooltip = 63 // Windows holds 127 UTF-16 units, and systray does not check
+)
+
+func label(text string) string { return mnemonics.Replace(oneLine(text, maxLabel)) }
+
+// oneLine also mends bad UTF-8: one such label would cost the whole menu on Linux.
+func oneLine(text string, limit int) string {
+	runes := []rune(strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n' || r == '\t':
+			return ' '
+		case unicode.IsControl(r) || unicode.Is(unicode.Noncharacter_Code_Point, r):
+			return -1
+		}
+		return r
+	}, text))
+	if len(runes) > limit {
+		return string(runes[:limit-1]) + "…"
+	}
+	return string(runes)
+}
