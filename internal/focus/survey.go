@@ -1,0 +1,112 @@
+package focus
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"beckon/internal/proc"
+)
+
+// A survey is one call's view of the machine. It remembers answers, so that 200
+// sessions cost one question to each desktop and server. Its connections close
+// when its context ends. It belongs to one goroutine.
+type survey struct {
+	answers map[any]any
+}
+
+func newSurvey(ctx context.Context, limit time.Duration) (context.Context, *survey, context.CancelFunc) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	return ctx, &survey{answers: map[any]any{}}, cancel
+}
+
+// once calls ask the first time that it sees the key with this type of answer.
+func once[T any](sv *survey, key any, ask func() (T, error)) (T, error) {
+	type answer struct {
+		value T
+		err   error
+	}
+	type question struct {
+		key  any
+		kind *answer
+	}
+	known, ok := sv.answers[question{key: key}].(answer)
+	if !ok {
+		known.value, known.err = ask()
+		sv.answers[question{key: key}] = known
+	}
+	return known.value, known.err
+}
+
+func (sv *survey) processes() []proc.Info {
+	all, _ := once(sv, "processes", func() ([]proc.Info, error) { return proc.All(), nil })
+	return all
+}
+
+// desktop returns the first of the system's desktops that answers, or nil.
+func (sv *survey) desktop(ctx context.Context, env environment) desktop {
+	env = withOwnDesktop(env)
+	for _, open := range desktops {
+		if d := open(ctx, sv, env); d != nil {
+			return d
+		}
+	}
+	return nil
+}
+
+// windows lists a desktop's windows as they were when first asked for.
+func (sv *survey) windows(ctx context.Context, d desktop) []window {
+	if d == nil {
+		return nil
+	}
+	// A desktop that does not answer has no window to raise or to watch.
+	windows, _ := once(sv, d, func() ([]window, error) { return d.windows(ctx) })
+	return windows
+}
+
+// maxReply bounds what is read from a socket or a program.
+const maxReply = 16 << 20
+
+// dial connects to a Unix socket until ctx ends or the connection is closed.
+func dial(ctx context.Context, path string) (net.Conn, error) {
+	if !filepath.IsAbs(path) && !strings.HasPrefix(path, "@") {
+		return nil, errors.New("no socket is named")
+	}
+	conn, err := new(net.Dialer).DialContext(ctx, "unix", path)
+	if err != nil {
+		return nil, err
+	}
+	context.AfterFunc(ctx, func() { _ = conn.Close() })
+	return conn, nil
+}
+
+// exchange sends one request on a connection of its own, and reads the reply.
+func exchange(ctx context.Context, path string, request []byte, read func(io.Reader) ([]byte, error)) ([]byte, error) {
+	conn, err := dial(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	defer conn.Close()
+	if _, err := conn.Write(request); err != nil {
+		return nil, err
+	}
+	return read(io.LimitReader(conn, maxReply))
+}
+
+// await polls until done returns true, and reports whether it did in time.
+func await(ctx context.Context, limit time.Duration, done func() bool) bool {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	for !done() {
+		select {
+		case <-ctx.Done():
+			return false
+		case <-time.After(25 * time.Millisecond):
+		}
+	}
+	return true
+}
