@@ -1,0 +1,57 @@
+// Package push delivers a message to the service that a shoutrrr URL names. It
+// does not decide when to send or what to say. A URL is a secret: nothing that
+// this package returns holds more of it than Redact shows.
+package push
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+)
+
+// Message is plain text. No part of it acts as markup or mentions anyone. A
+// title is cut to 100 characters and a body to 900, which every service takes.
+type Message struct{ Title, Body string }
+
+// Check reports what is wrong with a URL, without using the network.
+func Check(rawURL string) error {
+	_, err := compose(rawURL, Message{Title: "title", Body: "body"})
+	return err
+}
+
+// Redact returns what may be shown of a URL: its scheme, and the server's name
+// for services where that is no secret.
+func Redact(rawURL string) string {
+	u, to, err := parse(rawURL)
+	if err != nil {
+		return "…"
+	}
+	// In a mistyped URL, a topic or part of a password can stand where the host should.
+	afterHost := u.Path + u.RawQuery + u.Fragment
+	if to.publicHost && len(u.Path) > 1 && !strings.Contains(afterHost, "@") {
+		return (&url.URL{Scheme: u.Scheme, Host: u.Host}).String() + "/…"
+	}
+	return u.Scheme + "://…"
+}
+
+// Send delivers m. It tries four times, 10 seconds each with growing pauses,
+// unless the service refuses for good. When ctx ends it hangs up and returns.
+func Send(ctx context.Context, rawURL string, m Message) error {
+	return courier{tries: 4, timeout: 10 * time.Second, firstPause: 2 * time.Second, transport: newTransport}.send(ctx, rawURL, m)
+}
+
+func (c courier) send(ctx context.Context, rawURL string, m Message) error {
+	requests, err := compose(rawURL, m)
+	for _, r := range requests {
+		// One chat that fails must not cost the others their message.
+		if failure := c.deliver(ctx, r); err == nil {
+			err = failure
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("push to %s: %w", Redact(rawURL), err)
+	}
+	return nil
+}
