@@ -34,7 +34,7 @@ var services = map[string]service{
 	"gotify":        {form: "gotify://HOST/TOKEN", publicHost: true, write: writeGotify},
 	"ntfy":          {form: "ntfy://HOST/TOPIC", publicHost: true, write: writeNtfy},
 	"pushover":      {form: "pushover://shoutrrr:API_TOKEN@USER_KEY", write: writePushover},
-	"slack":         {form: "slack://hook:T000-B000-SECRET@webhook or slack://xoxb:TOKEN@CHANNEL_ID", write: writeSlack},
+	"slack":         {form: "slack://hook:T000-B000-XXXX@webhook or slack://xoxb:TOKEN@CHANNEL_ID", write: writeSlack},
 	"telegram":      {form: "telegram://BOT_TOKEN@telegram?chats=CHAT_ID", write: writeTelegram},
 }
 
