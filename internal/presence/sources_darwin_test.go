@@ -1,0 +1,39 @@
+package presence
+
+import (
+	"testing"
+	"time"
+)
+
+func TestMacOSAnswers(t *testing.T) {
+	if _, err := loadQuartz(); err != nil {
+		t.Fatal(err)
+	}
+	state := newReader(sources).read(t.Context())
+	t.Logf("%+v", state)
+	if !state.LockKnown {
+		t.Skip("no window server")
+	}
+	if !state.IdleKnown || state.Idle < 0 || state.Idle > 365*24*time.Hour {
+		t.Errorf("got %+v, want a likely idle time", state)
+	}
+	inSession(func(q *quartz, session uintptr) State {
+		if !q.flag(session, "kCGSessionLoginDoneKey", false) || q.flag(session, "no such key", false) {
+			t.Error("the session's flags are misread")
+		}
+		return State{}
+	})
+}
+
+func TestFocusIsOn(t *testing.T) {
+	for file, want := range map[string]bool{
+		`{"data":[{"storeAssertionRecords":[{"assertionDetails":{}}]}]}`:          true,
+		`{"data":[{"storeAssertionRecords":[],"storeInvalidationRecords":[{}]}]}`: false,
+		`{"data":[{}]}`: false,
+		``:              false,
+	} {
+		if got := focusIsOn([]byte(file)); got != want {
+			t.Errorf("focusIsOn(%s) = %v", file, got)
+		}
+	}
+}
