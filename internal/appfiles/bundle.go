@@ -1,0 +1,110 @@
+package appfiles
+
+import (
+	"context"
+	"fmt"
+	"html"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"beckon/assets"
+	"beckon/internal/version"
+)
+
+// The macOS bundle's identity, and where in it the programs are.
+const (
+	BundleID       = "app.beckon.Beckon"
+	BundleName     = "Beckon.app"
+	BundlePrograms = "Contents/MacOS"
+)
+
+// WriteBundle makes an unsigned bundle, such as dist/Beckon.app, from the two programs in the folder programs.
+func WriteBundle(bundle, programs string) error {
+	write := func(name string, data []byte, mode os.FileMode) error {
+		path := filepath.Join(bundle, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return err
+		}
+		return os.WriteFile(path, data, mode)
+	}
+	for _, name := range []string{"beckon", "beckon-hook"} {
+		data, err := os.ReadFile(filepath.Join(programs, name))
+		if err != nil {
+			return err
+		}
+		if err := write(filepath.Join(BundlePrograms, name), data, 0o755); err != nil {
+			return err
+		}
+	}
+	if err := write("Contents/Resources/Beckon.icns", assets.AppIconICNS(), 0o644); err != nil {
+		return err
+	}
+	return write("Contents/Info.plist", []byte(infoPlist()), 0o644)
+}
+
+// SignBundle signs a bundle ad hoc, which Notification Center needs. It works on a Mac only.
+func SignBundle(ctx context.Context, bundle string) error {
+	// Nested code first: the bundle's signature seals it.
+	for _, path := range []string{filepath.Join(bundle, BundlePrograms, "beckon-hook"), bundle} {
+		out, err := exec.CommandContext(ctx, "/usr/bin/codesign", "--force", "--sign", "-", path).CombinedOutput()
+		if err != nil {
+			return fmt.Errorf("cannot sign %s: %w: %s (try xcode-select --install)", path, err, strings.TrimSpace(string(out)))
+		}
+	}
+	return nil
+}
+
+func infoPlist() string {
+	// Apple allows only numbers and dots here.
+	release := version.Number
+	if i := strings.IndexAny(release, "-+"); i >= 0 {
+		release = release[:i]
+	}
+	return plist(
+		"CFBundleExecutable", text("beckon"),
+		"CFBundleIconFile", text("Beckon"),
+		"CFBundleIdentifier", text(BundleID),
+		"CFBundleInfoDictionaryVersion", text("6.0"),
+		"CFBundleName", text("Beckon"),
+		"CFBundlePackageType", text("APPL"),
+		"CFBundleShortVersionString", text(release),
+		"CFBundleVersion", text(release),
+		"LSUIElement", "<true/>",
+		"NSAppleEventsUsageDescription", text("Beckon selects the terminal tab of the session that you clicked."),
+		"NSHighResolutionCapable", "<true/>",
+		"NSUserNotificationAlertStyle", text("alert"),
+	)
+}
+
+// LaunchAgent is the launchd job that opens the bundle at login. It goes through
+// LaunchServices, which Notification Center needs, and has no KeepAlive, so Quit stays quit.
+func LaunchAgent(bundle string) string {
+	return plist(
+		"AssociatedBundleIdentifiers", "<array>"+text(BundleID)+"</array>",
+		"Label", text(BundleID),
+		"LimitLoadToSessionType", text("Aqua"),
+		"ProgramArguments", "<array>"+text("/usr/bin/open")+text("-g")+text(bundle)+"</array>",
+		"RunAtLoad", "<true/>",
+	)
+}
+
+// text also hides braces, since kardianos/service reads the plist as a template.
+func text(s string) string {
+	return "<string>" + strings.ReplaceAll(html.EscapeString(s), "{", "&#123;") + "</string>"
+}
+
+// plist takes keys and their XML values in turn.
+func plist(pairs ...string) string {
+	var b strings.Builder
+	b.WriteString(`<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
+<plist version="1.0">
+<dict>
+`)
+	for i := 0; i < len(pairs); i += 2 {
+		fmt.Fprintf(&b, "\t<key>%s</key>\n\t%s\n", pairs[i], pairs[i+1])
+	}
+	return b.String() + "</dict>\n</plist>\n"
+}

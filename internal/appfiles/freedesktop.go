@@ -1,0 +1,68 @@
+// Package appfiles makes the files that tell a system about Beckon: launcher
+// and login entries, the macOS bundle and the Windows programs without a console.
+//
+// All of it builds and is tested on every system, for the installer and the
+// release tool alike. It does not decide where the files go.
+package appfiles
+
+import (
+	"regexp"
+	"strings"
+)
+
+// LinuxName names the desktop entry, the icon and the systemd unit.
+const LinuxName = "beckon"
+
+// DesktopEntry is the launcher entry, which also serves as the XDG autostart entry.
+func DesktopEntry(program string) string {
+	return `[Desktop Entry]
+Type=Application
+Name=Beckon
+Comment=Know when a coding agent needs you
+Exec=` + execValue(program) + `
+Icon=` + LinuxName + `
+Terminal=false
+StartupNotify=false
+Categories=Development;
+Keywords=Claude;Codex;Gemini;notifications;
+X-GNOME-UsesNotifications=true
+`
+}
+
+var plainPath = regexp.MustCompile(`^[\w/.+-]+$`)
+
+// execValue escapes twice, as the Desktop Entry Specification asks: as an argument, then as a value.
+func execValue(program string) string {
+	if plainPath.MatchString(program) {
+		return program
+	}
+	argument := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "`", "\\`", `$`, `\$`, `%`, `%%`).Replace(program)
+	value := `"` + strings.NewReplacer(`\`, `\\`, "\n", `\n`).Replace(argument) + `"`
+	if strings.Contains(program, "%") {
+		return "env " + value // GLib looks for the program before it undoes "%%"
+	}
+	return value
+}
+
+// SystemdUnit is the user unit that starts program with the desktop.
+// It reports false for a path that systemd, or kardianos/service's templates, cannot take.
+func SystemdUnit(program string) (string, bool) {
+	if strings.ContainsAny(program, "\"'\\{$\n\t") {
+		return "", false
+	}
+	// on-failure lets Quit stay quit; KillMode spares an editor that a click has opened.
+	return `[Unit]
+Description=Beckon
+PartOf=graphical-session.target
+After=graphical-session.target
+
+[Service]
+ExecStart="` + strings.ReplaceAll(program, "%", "%%") + `"
+Restart=on-failure
+RestartSec=5
+KillMode=process
+
+[Install]
+WantedBy=graphical-session.target
+`, true
+}
