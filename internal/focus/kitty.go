@@ -34,7 +34,7 @@ var kitty = &terminal{
 type kittyNode struct {
 	ID       int         `json:"id"`
 	PID      int         `json:"pid"`
-	Platform uint64      `json:"platform_window_id"`
+	Platform int64       `json:"platform_window_id"`
 	Focused  bool        `json:"is_focused"`
 	Tabs     []kittyNode `json:"tabs"`
 	Splits   []kittyNode `json:"windows"`
@@ -87,9 +87,7 @@ func kittySplit(windows []kittyNode, pid int) (id int, state tabState, err error
 		for _, tab := range w.Tabs {
 			if split, ok := find(tab.Splits, func(n kittyNode) bool { return n.PID == pid }); ok {
 				state.focused = w.Focused && tab.Focused && split.Focused
-				if w.Platform != 0 {
-					state.window = strconv.FormatUint(w.Platform, 10)
-				}
+				state.window = aliasOf(w.Platform)
 				return split.ID, state, nil
 			}
 		}

@@ -7,4 +7,4 @@ var terminals = []*terminal{
 	vsCode, vsCodeInsiders, vsCodium, cursor, jetBrains,
 }
 
-var multiplexers = []*multiplexer{tmux}
+var multiplexers = []*multiplexer{tmux, zellij}

@@ -1,10 +1,10 @@
 package focus
 
 // X11 comes last, because a Wayland desktop has a DISPLAY too.
-var desktops = []desktopOpener{openX11}
+var desktops = []desktopOpener{openSway, openHyprland, openKWin, openGNOMEShell, openX11}
 
 var terminals = []*terminal{
-	kitty, wezTerm,
+	kitty, wezTerm, konsole, gnomeTerminal, gnomeConsole, ptyxis,
 	vsCode, vsCodeInsiders, vsCodium, cursor, jetBrains,
 	plainTerminal("xterm", "xterm"),
 	plainTerminal("Xfce Terminal", "xfce4-terminal"),
@@ -20,7 +20,7 @@ var terminals = []*terminal{
 	plainTerminal("Tilix", "tilix"),
 }
 
-var multiplexers = []*multiplexer{tmux}
+var multiplexers = []*multiplexer{tmux, zellij}
 
 // plainTerminal is one that takes no requests: a click reaches its window.
 func plainTerminal(name string, programs ...string) *terminal {

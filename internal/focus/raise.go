@@ -67,11 +67,9 @@ func (s *seat) raiseTerminal(ctx context.Context) error {
 	if w, ok := s.chooseWindow(ctx, d, own); ok {
 		return raiseWindow(ctx, d, w)
 	}
-	blind, isBlind := d.(blindDesktop)
-	if isBlind && blind.titleFix(ctx) == "" && s.withTitle(ctx, func(mark string) (string, bool) {
-		found, _ := blind.raiseTitled(ctx, mark)
-		return "", found
-	}) {
+	_, isBlind := d.(blindDesktop)
+	if isBlind && len(own) == 0 && s.seesTitles(ctx) &&
+		s.withTitle(ctx, func(mark string) (string, bool) { return "", s.titleShows(ctx, mark) }) {
 		return nil
 	}
 	if s.terminal.present != nil && (s.direct() || s.terminal.editor) {

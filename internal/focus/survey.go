@@ -58,6 +58,15 @@ func (sv *survey) desktop(ctx context.Context, env environment) desktop {
 	return nil
 }
 
+// ifAnswering returns d if it lists its windows, and else nil: its variable may
+// be left from an earlier login.
+func (sv *survey) ifAnswering(ctx context.Context, d desktop) desktop {
+	if _, err := once(sv, d, func() ([]window, error) { return d.windows(ctx) }); err != nil {
+		return nil
+	}
+	return d
+}
+
 // windows lists a desktop's windows as they were when first asked for.
 func (sv *survey) windows(ctx context.Context, d desktop) []window {
 	if d == nil {

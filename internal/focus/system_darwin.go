@@ -2,6 +2,7 @@ package focus
 
 import (
 	"context"
+	"errors"
 
 	"golang.org/x/sys/unix"
 )
@@ -18,6 +19,8 @@ func sharesFiles(int) bool { return true }
 func socketPeer(fd int) (int, error) {
 	return unix.GetsockoptInt(fd, unix.SOL_LOCAL, unix.LOCAL_PEERPID)
 }
+
+func connected(int, int) (bool, error) { return false, errors.ErrUnsupported }
 
 // showFolder reveals the folder, because opening one that is a bundle would run it.
 func showFolder(ctx context.Context, dir string) error {

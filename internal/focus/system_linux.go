@@ -16,7 +16,7 @@ var standardFolders = []string{
 
 // withOwnDesktop fills in the app's desktop for a session that names none.
 func withOwnDesktop(env environment) environment {
-	names := []string{"XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS", "XDG_CURRENT_DESKTOP"}
+	names := []string{"XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS"}
 	if env["DISPLAY"] == "" && env["WAYLAND_DISPLAY"] == "" {
 		names = append(names, "DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "SWAYSOCK", "HYPRLAND_INSTANCE_SIGNATURE")
 	}

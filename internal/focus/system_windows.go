@@ -2,6 +2,7 @@ package focus
 
 import (
 	"context"
+	"errors"
 	"os/exec"
 	"syscall"
 
@@ -15,6 +16,8 @@ func withOwnDesktop(env environment) environment { return env }
 func sharesFiles(int) bool { return true }
 
 func justTyped(string) bool { return false }
+
+func connected(int, int) (bool, error) { return false, errors.ErrUnsupported }
 
 func hideConsole(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}

@@ -32,7 +32,7 @@ func (s *seat) withTitle(ctx context.Context, look func(mark string) (was string
 		return false
 	}
 	var was string
-	mark := "Beckon-" + rand.Text()[:8]
+	mark := newMark()
 	await(ctx, titleLimit, func() bool {
 		tab.set(mark) // each time, because a working agent keeps setting its own
 		was, found = look(mark)
@@ -42,11 +42,35 @@ func (s *seat) withTitle(ctx context.Context, look func(mark string) (was string
 	return found
 }
 
+func newMark() string { return "Beckon-" + rand.Text()[:8] }
+
+// seesTitles reports whether the desktop can find the seat's window by its title.
+func (s *seat) seesTitles(ctx context.Context) bool {
+	blind, ok := s.desktop(ctx, s.env).(blindDesktop)
+	return len(s.ownWindows(ctx)) > 0 || ok && blind.titleFix(ctx) == ""
+}
+
+// titleShows reports whether a window has the mark in its title. A blind desktop
+// tells only by raising that window.
+func (s *seat) titleShows(ctx context.Context, mark string) bool {
+	d := s.desktop(ctx, s.env)
+	if blind, ok := d.(blindDesktop); ok && len(s.ownWindows(ctx)) == 0 {
+		found, _ := blind.raiseTitled(ctx, mark)
+		return found
+	}
+	_, found := markedWindow(ctx, d, mark)
+	return found
+}
+
+func markedWindow(ctx context.Context, d desktop, mark string) (window, bool) {
+	now, _ := d.windows(ctx)
+	return find(now, func(w window) bool { return strings.Contains(w.title, mark) })
+}
+
 // titledWindow finds the seat's window among own by changing its title.
 func (s *seat) titledWindow(ctx context.Context, d desktop, own []window) (w window, found bool) {
 	s.withTitle(ctx, func(mark string) (string, bool) {
-		now, _ := d.windows(ctx)
-		if marked, ok := find(now, func(w window) bool { return strings.Contains(w.title, mark) }); ok {
+		if marked, ok := markedWindow(ctx, d, mark); ok {
 			w, found = find(own, func(w window) bool { return w.id == marked.id })
 		}
 		return w.title, found

@@ -1,0 +1,33 @@
+package focus
+
+import (
+	"log"
+	"os"
+	"runtime"
+	"testing"
+	"time"
+
+	"github.com/adrg/xdg"
+
+	"beckon/internal/hookenv"
+)
+
+// TestMain takes the developer's own desktop out of reach. Each test's sessions
+// bring their own, as they do to an app that was started at login.
+func TestMain(m *testing.M) {
+	home, err := os.MkdirTemp("", "bk")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(home)
+	for _, name := range append([]string{"XDG_CONFIG_HOME"}, hookenv.Names...) {
+		os.Unsetenv(name)
+	}
+	os.Setenv("HOME", home)
+	if runtime.GOOS == "linux" {
+		os.Setenv("XDG_RUNTIME_DIR", home)
+	}
+	xdg.Reload()
+	raiseLimit, lookLimit, settleLimit, titleLimit = time.Minute, 30*time.Second, 10*time.Second, 4*time.Second
+	m.Run()
+}

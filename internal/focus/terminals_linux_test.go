@@ -1,0 +1,183 @@
+package focus
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"beckon/internal/rig"
+)
+
+func TestXfceTerminal(t *testing.T) {
+	s, d := startX11(t, "xfce4-terminal")
+	a, _ := s.open(d.ActiveWindow, "a", "xfce4-terminal", "-x")
+	b, windowB := s.open(d.ActiveWindow, "b", "xfce4-terminal", "-x")
+	equal(t, "the second window's process", b.Place.lineage()[2].PID, a.Place.lineage()[2].PID)
+	s.watching(b, a)
+	s.reach(a)
+	s.watching(a, b)
+	s.reach(b)
+
+	t.Log("it has no way to select or report a tab")
+	s.run(s.agent("c", "xfce4-terminal", "--tab", "-x"))
+	s.notWatching(a, b, s.session("c"))
+	s.reach(a)
+	s.raise(b)
+	equal(t, "the window in front", d.ActiveWindow(), windowB)
+
+	t.Log("a closed tab does not lead to the terminal's other windows")
+	s.end(a.Place.shell.PID)
+	rig.Eventually(t, "the agent to end", func() bool { return !a.Place.agent.Alive() })
+	s.unreachable(a, "closed")
+}
+
+// startGNOMETerminal starts the server, with or without its search provider.
+func (s *stage) startGNOMETerminal(search bool) {
+	const server = "/usr/libexec/gnome-terminal-server"
+	rig.Need(s.t, "gnome-terminal", server)
+	setting := map[bool]string{true: "true", false: "false"}[search]
+	s.Write(".config/glib-2.0/settings/keyfile", "[org/gnome/terminal/legacy]\nshell-integration-enabled="+setting+"\n")
+	s.Env = append(s.Env, "GSETTINGS_BACKEND=keyfile")
+	s.start([]string{server})
+	s.awaitName("org.gnome.Terminal")
+}
+
+// openGNOMETab opens a tab in the window of that session.
+func (s *stage) openGNOMETab(beside session, name string) session {
+	env := beside.Place.env.pairs("GNOME_TERMINAL_SCREEN", "GNOME_TERMINAL_SERVICE")
+	s.run(s.agent(name, append(append([]string{"env"}, env...), "gnome-terminal", "--tab", "--")...))
+	return s.session(name)
+}
+
+func (s *stage) setTitle(who session, title string) {
+	if err := os.WriteFile(who.Place.lineage()[0].TTY, []byte(setTitle(title)), 0); err != nil {
+		s.t.Fatal(err)
+	}
+}
+
+func (s *stage) awaitTitle(window, title string) {
+	s.t.Helper()
+	rig.Eventually(s.t, "the title "+title, func() bool { return s.Try("xdotool", "getwindowname", window) == title })
+}
+
+func TestGNOMETerminal(t *testing.T) {
+	for name, search := range map[string]bool{"with its search provider": true, "without": false} {
+		t.Run(name, func(t *testing.T) {
+			s, d := startX11(t)
+			s.startGNOMETerminal(search)
+			a, windowA := s.open(d.ActiveWindow, "a", "gnome-terminal", "--")
+			b, _ := s.open(d.ActiveWindow, "b", "gnome-terminal", "--")
+			s.explains(a, "the tab of GNOME Terminal on X11", "")
+
+			t.Log("one process, two windows, and no WINDOWID")
+			s.setTitle(a, "the same")
+			s.setTitle(b, "the same")
+			s.awaitTitle(windowA, "the same")
+			s.awaitTitle(d.ActiveWindow(), "the same")
+			s.notWatching(a, b)
+			b.Clue = b.Place.Front(t.Context())
+			s.watching(b, a)
+			s.reach(a)
+			s.awaitTitle(windowA, "the same")
+			s.notWatching(b)
+
+			t.Log("a wrong clue loses to the title")
+			a.Clue = b.Clue
+			s.reach(b)
+			s.reach(a)
+			a.Clue = Clue{}
+
+			t.Log("tabs")
+			c := s.openGNOMETab(a, "c")
+			for _, who := range []session{c, b, a} {
+				s.reach(who)
+			}
+			s.notWatching(b, c)
+			if search {
+				s.setTitle(a, "one")
+				s.setTitle(c, "two")
+				s.watching(a, b, c)
+			}
+		})
+	}
+}
+
+func TestKonsole(t *testing.T) {
+	s, d := startX11(t, "konsole")
+	a, windowA := s.open(d.ActiveWindow, "a", "konsole", "-e")
+	call := func(path string, args ...string) string {
+		return s.Run("busctl", append([]string{"--user", "call", a.Place.env["KONSOLE_DBUS_SERVICE"], path}, args...)...)
+	}
+	startIn := func(number, name string) session {
+		call("/Sessions/"+number, "org.kde.konsole.Session", "runCommand", "s", "exec "+strings.Join(s.agent(name), " "))
+		return s.session(name)
+	}
+	call("/Windows/1", "org.kde.konsole.Window", "newSession")
+	b := startIn("2", "b")
+	s.watching(b, a)
+	s.reach(a)
+	s.watching(a, b)
+	s.explains(a, "the tab of Konsole on X11", "")
+
+	t.Log("a second window of the same process")
+	call("/konsole/MainWindow_1", "org.kde.KMainWindow", "activateAction", "s", "new-window")
+	c := startIn("3", "c")
+	s.watching(c, a, b)
+	s.reach(b)
+	s.reach(c)
+
+	t.Log("without WINDOWID, as on Wayland")
+	format := func() string { return call("/Sessions/1", "org.kde.konsole.Session", "tabTitleFormat", "i", "0") }
+	before := format()
+	delete(a.Place.env, "WINDOWID")
+	s.reach(a)
+	equal(t, "the format of the tab's title", format(), before)
+	rig.Eventually(t, "the title to be back", func() bool { return !strings.Contains(s.Try("xdotool", "getwindowname", windowA), "Beckon") })
+}
+
+func TestKitty(t *testing.T) {
+	s, d := startX11(t, "kitty")
+	socket := "unix:" + filepath.Join(d.Dir, "kitty")
+	launch := func(name, kind string) session {
+		s.run(s.agent(name, "kitty", "@", "--to", socket, "launch", "--type", kind))
+		return s.session(name)
+	}
+	a, _ := s.open(d.ActiveWindow, "a", "kitty", "-o", "allow_remote_control=socket-only", "--listen-on", socket)
+	split, tab, second := launch("split", "window"), launch("tab", "tab"), launch("second", "os-window")
+	s.watching(second, a, split, tab)
+	s.reach(a)
+	s.watching(a, split, tab, second)
+	s.reach(tab)
+	s.watching(tab, a, split, second)
+	s.reach(second)
+	s.reach(split)
+	s.watching(split, a, tab, second)
+	s.explains(a, "the tab of kitty on X11", "")
+
+	t.Log("remote control is off, and the other kitty's socket has leaked")
+	closed, _ := s.open(d.ActiveWindow, "closed", "kitty")
+	closed.Place.env["KITTY_LISTEN_ON"] = socket
+	s.watching(closed, split)
+	s.reach(a)
+	s.reach(closed)
+	s.explains(closed, "the window of kitty on X11", "allow_remote_control")
+}
+
+func TestWholeStackWithEmptyPath(t *testing.T) {
+	rig.Need(t, "kitty", "tmux")
+	d := rig.StartDesktop(t)
+	s := newStage(t, d.Account)
+	tmux, socket := s.tmuxAt(), "unix:"+filepath.Join(d.Dir, "kitty")
+	a, _ := s.open(d.ActiveWindow, "a", append([]string{"kitty", "-o", "allow_remote_control=socket-only", "--listen-on", socket}, tmux("new")...)...)
+	s.run(s.agent("b", tmux("new-window")...))
+	s.run(s.agent("c", "kitty", "@", "--to", socket, "launch", "--type", "tab"))
+	d.OpenXterm("sleep", "600")
+
+	path := os.Getenv("PATH")
+	t.Setenv("PATH", "")
+	s.raise(a)
+	s.watching(a, s.session("b"), s.session("c"))
+	t.Setenv("PATH", path)
+	s.typeInto(a)
+}

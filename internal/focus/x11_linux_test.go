@@ -1,0 +1,203 @@
+package focus
+
+import (
+	"encoding/json"
+	"net"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"beckon/internal/rig"
+)
+
+func TestXterm(t *testing.T) {
+	s, d := startX11(t, "xterm")
+	a, windowA := s.open(d.ActiveWindow, "a", "xterm", "-e")
+	b, _ := s.open(d.ActiveWindow, "b", "xterm", "-e")
+	s.watching(b, a)
+	s.reach(a)
+	s.watching(a, b)
+	s.explains(a, "the window of xterm on X11", "")
+
+	t.Log("minimised")
+	s.Run("xdotool", "windowminimize", "--sync", windowA)
+	s.watching(b, a)
+	s.reach(a)
+
+	t.Log("on another workspace, where it stays")
+	s.Run("xdotool", "set_desktop_for_window", windowA, "2")
+	s.watching(b, a)
+	s.reach(a)
+	equal(t, "the workspace", s.Run("xdotool", "get_desktop"), "2")
+
+	t.Log("stored across a restart")
+	stored, _ := json.Marshal(b.Place)
+	b.Place = Place{}
+	if err := json.Unmarshal(stored, &b.Place); err != nil {
+		t.Fatal(err)
+	}
+	s.reach(b)
+
+	t.Log("the agent died, and its shell is still there")
+	s.end(a.pid)
+	s.reach(a)
+
+	t.Log("closed")
+	s.end(b.Place.shell.PID)
+	rig.Eventually(t, "the agent to end", func() bool { return !b.Place.agent.Alive() })
+	s.unreachable(b, "closed")
+	equal(t, "the window in front", d.ActiveWindow(), windowA)
+}
+
+func TestLeakedVariablesAndReusedNumbersRaiseNoWrongWindow(t *testing.T) {
+	s, d := startX11(t, "xterm")
+	a, _ := s.open(d.ActiveWindow, "a", "xterm", "-e")
+	b, windowB := s.open(d.ActiveWindow, "b", "xterm", "-e")
+
+	a.Place.env["WINDOWID"] = windowB
+	a.Clue = b.Place.Front(t.Context())
+	s.watching(b, a)
+	s.reach(a)
+
+	b.Place.agent.Start++
+	b.Place.shell.Start++
+	s.unreachable(b, "closed")
+
+	t.Log("a session with a leaked WINDOWID and no terminal")
+	headless := s.Command("sleep", "600")
+	headless.Env = append(headless.Env, "WINDOWID="+windowB)
+	s.Start(headless)
+	s.unreachable(session{Target: Target{Place: Locate(headless.Process.Pid, nil), Clue: a.Clue}}, "no window")
+	s.watching(a)
+}
+
+func TestUnlistedTerminalInsideAnother(t *testing.T) {
+	s, d := startX11(t, "xterm")
+	outer, _ := s.open(d.ActiveWindow, "outer", "xterm", "-e", "sh", "-c",
+		`(until [ -e go ]; do sleep 0.1; done; exec ./novel -e "$1" "$2" inner) & exec "$@"`, "sh")
+	if err := os.Symlink(s.Run("sh", "-c", "command -v xterm"), filepath.Join(s.Home, "novel")); err != nil {
+		t.Fatal(err)
+	}
+	s.Write("go", "")
+	inner := s.session("inner")
+	s.watching(inner, outer)
+	s.reach(outer)
+	s.watching(outer, inner)
+	s.reach(inner)
+
+	t.Log("a window that names no process is known by WINDOWID")
+	rig.Need(t, "xprop")
+	s.Run("xprop", "-id", d.ActiveWindow(), "-remove", "_NET_WM_PID")
+	s.reach(outer)
+	s.reach(inner)
+}
+
+func TestRemoteAndPlacelessSessionsFollowTheClue(t *testing.T) {
+	s, d := startX11(t, "xterm")
+	project := filepath.Dir(s.Write("project/file", ""))
+	a, windowA := s.open(d.ActiveWindow, "a", "env", "-C", project, "xterm", "-e")
+	clue := a.Place.Front(t.Context())
+	b, _ := s.open(d.ActiveWindow, "b", "xterm", "-e")
+
+	remote := session{Target{Remote: true, Clue: clue}, "a", 0}
+	s.reach(remote)
+	s.notWatching(remote)
+
+	s.reach(b)
+	remote.Clue.Pane.PID = 0
+	s.reach(remote)
+	s.unreachable(session{Target: Target{Remote: true}}, "has not seen")
+
+	t.Log("with no place, only the one tab that works in the folder will do")
+	s.reach(b)
+	placeless := session{Target{Clue: clue, Dir: project}, "a", 0}
+	s.unreachable(session{Target: Target{Clue: clue, Dir: s.Home}}, "not known")
+	s.reach(placeless)
+	s.watching(placeless)
+	s.open(d.ActiveWindow, "c", "env", "-C", project, "xterm", "-e")
+	s.unreachable(placeless, "not known")
+
+	t.Log("the window is gone")
+	s.end(clue.Owner.PID)
+	s.unreachable(remote, "closed")
+	if d.ActiveWindow() == windowA {
+		t.Error("the closed window is in front")
+	}
+}
+
+func TestFrontIgnoresWhatIsNoTerminal(t *testing.T) {
+	s, d := startX11(t, "xterm")
+	a, _ := s.open(d.ActiveWindow, "a", "xterm", "-e")
+	if a.Place.Front(t.Context()) == (Clue{}) {
+		t.Fatal("a terminal in front left no clue")
+	}
+	rig.Need(t, "xprop")
+	viewer := s.Command("sleep", "600")
+	s.Start(viewer)
+	s.Run("xprop", "-id", d.ActiveWindow(), "-f", "_NET_WM_PID", "32c", "-set", "_NET_WM_PID", strconv.Itoa(viewer.Process.Pid))
+	equal(t, "the clue", a.Place.Front(t.Context()), Clue{})
+}
+
+// startXvfb starts a bare X server that demands a cookie.
+func startXvfb(s *stage) {
+	rig.Need(s.t, "Xvfb")
+	entry := "\xff\xff\x00\x00\x00\x00\x00\x12" + x11CookieKind + "\x00\x10sixteen bytes..."
+	authority := s.Write("authority", entry)
+	server := s.Command("sh", "-c", `exec Xvfb -displayfd 3 -auth authority -nolisten tcp -noreset 3>display`)
+	exited := s.Start(server)
+	s.t.Cleanup(func() { // killed outright, it would leave its socket behind
+		_ = server.Process.Signal(os.Interrupt)
+		<-exited
+	})
+	rig.Eventually(s.t, "the X server", func() bool { return s.read("display") != "" })
+	s.Env = append(s.Env, "DISPLAY=:"+s.read("display"), "XAUTHORITY="+authority)
+}
+
+func TestI3(t *testing.T) {
+	t.Parallel()
+	rig.Need(t, "i3", "i3-msg", "xterm", "xdotool")
+	s := newStage(t, rig.NewAccount(t))
+	startXvfb(s)
+	s.Env = append(s.Env, "XDG_RUNTIME_DIR="+s.Home)
+	s.start([]string{"i3", "-c", s.Write("i3.conf", "# i3 config file (v4)\nfont fixed\nfocus_follows_mouse no\n")})
+	rig.Eventually(t, "i3", func() bool { return s.Try("i3-msg", "-t", "get_version") != "" })
+	front := func() string { return s.Try("xdotool", "getactivewindow") }
+
+	a, _ := s.open(front, "a", "xterm", "-e")
+	s.Run("i3-msg", "workspace 2")
+	b, _ := s.open(front, "b", "xterm", "-e")
+	s.watching(b, a)
+	s.reach(a)
+	s.Run("i3-msg", "move scratchpad")
+	s.reach(b)
+	s.reach(a)
+	s.watching(a, b)
+
+	t.Log("the cookie is the session's")
+	delete(b.Place.env, "XAUTHORITY")
+	s.unreachable(b, "no window")
+}
+
+func TestAddressesOnTheNetworkAreNotDialled(t *testing.T) {
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer listener.Close()
+	port := listener.Addr().(*net.TCPAddr).Port
+	env := environment{
+		"DISPLAY":                  "127.0.0.1:" + strconv.Itoa(port-6000),
+		"DBUS_SESSION_BUS_ADDRESS": "tcp:host=127.0.0.1,port=" + strconv.Itoa(port),
+		"WAYLAND_DISPLAY":          "wayland-0",
+	}
+	if got := Explain(t.Context(), Place{env: env}); !strings.HasPrefix(got.Summary, "no window") {
+		t.Errorf("Explain = %+v", got)
+	}
+	_ = listener.SetDeadline(time.Now().Add(50 * time.Millisecond))
+	if _, err := listener.Accept(); err == nil {
+		t.Error("a variable led to a TCP connection")
+	}
+}
