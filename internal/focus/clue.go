@@ -67,7 +67,7 @@ func (sv *survey) onlyTabWorkingIn(dir string, pane proc.Process) bool {
 	return slices.Equal(ttys[dir], []string{own.TTY})
 }
 
-var isShell = named("sh", "bash", "dash", "zsh", "fish", "ksh", "tcsh", "nu", "pwsh", "login")
+var isShell = named("sh", "bash", "dash", "zsh", "fish", "ksh", "tcsh", "nu", "pwsh", "powershell", "cmd", "login")
 
 // raiseClue raises the clue's window, whatever tab it shows.
 func (sv *survey) raiseClue(ctx context.Context, c Clue) error {

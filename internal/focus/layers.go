@@ -36,6 +36,10 @@ type window struct {
 	pid    int    // 0 when the window does not say
 	title  string
 	active bool
+	// console is the terminal that shows pid in this window, where the desktop knows that.
+	console *terminal
+	// whole says that it stands for all of a program's windows, which the desktop hides.
+	whole bool
 }
 
 // A terminal is a program that shows sessions in windows. Only name and
@@ -59,6 +63,8 @@ type terminal struct {
 	retitle func(ctx context.Context, s *seat) (titler, error)
 	// tabFix says what to switch on for selectTab, or "" when it works.
 	tabFix func(ctx context.Context, s *seat) string
+	// notice explains a prompt that the next selectTab brings up, or is "".
+	notice func(ctx context.Context, s *seat) string
 }
 
 // errNoControl comes from a terminal's functions when its remote control is

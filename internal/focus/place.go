@@ -35,7 +35,7 @@ func Locate(pid int, env map[string]string) Place {
 	}
 	place := Place{agent: line[0].Process, env: keepKnown(env)}
 	for _, p := range line[1:] {
-		if p.TTY == "" || p.TTY != line[0].TTY {
+		if p.TTY != line[0].TTY || p.TTY == "" && !isShell(p, nil) { // Windows has no ttys
 			break
 		}
 		place.shell = p.Process

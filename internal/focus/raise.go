@@ -65,6 +65,9 @@ func (s *seat) raise(ctx context.Context) error {
 func (s *seat) raiseTerminal(ctx context.Context) error {
 	d, own := s.desktop(ctx, s.env), s.ownWindows(ctx)
 	if w, ok := s.chooseWindow(ctx, d, own); ok {
+		if w.whole && s.terminal.editor && s.terminal.present != nil && s.terminal.present(ctx, s) == nil {
+			return nil // only the editor can pick among its windows
+		}
 		return raiseWindow(ctx, d, w)
 	}
 	_, isBlind := d.(blindDesktop)

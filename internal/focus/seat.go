@@ -1,6 +1,7 @@
 package focus
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -24,6 +25,7 @@ type seat struct {
 	terminal    *terminal
 	multiplexer *multiplexer
 	nesting     int
+	inner       *seat // the one that it shows, if it is a multiplexer's client
 }
 
 // seat resolves a target. Its error is an *Unreachable.
@@ -62,8 +64,8 @@ func (s *seat) recognise(ctx context.Context) bool {
 		}
 	}
 	owns := func(w window) bool { return w.pid == s.host.PID || s.namedByHost(w) }
-	if slices.ContainsFunc(s.windows(ctx, s.desktop(ctx, s.env)), owns) {
-		s.terminal = otherTerminal
+	if w, ok := find(s.windows(ctx, s.desktop(ctx, s.env)), owns); ok {
+		s.terminal = cmp.Or(w.console, otherTerminal)
 	}
 	return s.terminal != nil
 }
@@ -126,7 +128,7 @@ func (s *seat) through(ctx context.Context, c client) (*seat, error) {
 	}
 	outer, err := s.seat(ctx, t)
 	if err == nil {
-		outer.nesting = s.nesting + 1
+		outer.nesting, outer.inner = s.nesting+1, s
 	}
 	return outer, err
 }
