@@ -21,7 +21,6 @@ type daemon struct {
 	dbus.BusObject
 	scope, name  string
 	capabilities []string
-	conn         *dbus.Conn
 }
 
 func (d daemon) can(capability string) bool { return slices.Contains(d.capabilities, capability) }
@@ -44,7 +43,7 @@ func (b bus) startDaemon(ctx context.Context) (string, error) {
 
 // describe asks every time, since a daemon's capabilities follow its settings.
 func (b bus) describe(ctx context.Context, owner string) (daemon, error) {
-	d := daemon{BusObject: b.conn.Object(owner, servicePath), scope: b.scope(owner), conn: b.conn}
+	d := daemon{BusObject: b.conn.Object(owner, servicePath), scope: b.scope(owner)}
 	capabilities := d.GoWithContext(ctx, service+".GetCapabilities", 0, nil)
 	var unused string
 	if d.CallWithContext(ctx, service+".GetServerInformation", 0).Store(&d.name, &unused, &unused, &unused) != nil {
@@ -54,21 +53,6 @@ func (b bus) describe(ctx context.Context, owner string) (daemon, error) {
 		return d, fmt.Errorf("the notification daemon does not answer: %w", err)
 	}
 	return d, nil
-}
-
-// paused reports Do Not Disturb on the daemons that leave sounds to us.
-func (d daemon) paused(ctx context.Context) (paused bool) {
-	switch d.name {
-	case "dunst":
-		_ = d.CallWithContext(ctx, "org.freedesktop.DBus.Properties.Get", 0, "org.dunstproject.cmd0", "paused").Store(&paused)
-	case "mako":
-		var modes []string
-		_ = d.conn.Object(d.Destination(), "/fr/emersion/Mako").CallWithContext(ctx, "fr.emersion.Mako.ListModes", 0).Store(&modes)
-		paused = slices.Contains(modes, "do-not-disturb") || slices.Contains(modes, "dnd")
-	case "SwayNotificationCenter":
-		_ = d.conn.Object(d.Destination(), "/org/erikreider/swaync/cc").CallWithContext(ctx, "org.erikreider.swaync.cc.GetDnd", 0).Store(&paused)
-	}
-	return paused
 }
 
 // probe uses a connection of its own, which it can drop if the bus is frozen.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"beckon/assets"
+	"beckon/internal/presence"
 )
 
 // media is the folder where the icon and the sounds lie as files, for daemons and players to read.
@@ -56,7 +57,7 @@ const playTimeout = 5 * time.Second
 // A player plays one sound at a time. Others that come meanwhile are dropped.
 type player struct{ busy atomic.Bool }
 
-func (p *player) play(file string, paused func(context.Context) bool) {
+func (p *player) play(file string) {
 	if !p.busy.CompareAndSwap(false, true) {
 		return
 	}
@@ -64,7 +65,7 @@ func (p *player) play(file string, paused func(context.Context) bool) {
 		defer p.busy.Store(false)
 		ctx, cancel := context.WithTimeout(context.Background(), playTimeout)
 		defer cancel()
-		if paused(ctx) {
+		if presence.Read(ctx).DoNotDisturb {
 			return
 		}
 		for _, command := range installedPlayers() {

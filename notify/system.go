@@ -2,9 +2,12 @@ package notify
 
 import (
 	"context"
+	"crypto/rand"
 	"strconv"
 	"strings"
-	"unicode"
+	"unicode/utf8"
+
+	"beckon/internal/text"
 )
 
 // A system is one operating system's banners. One goroutine calls show and withdraw, and they may block.
@@ -29,6 +32,15 @@ type handle struct {
 	ID    string `json:"id"`
 }
 
+// reuseOrMake names a banner on the systems that leave the name to us. A withdrawn banner's name
+// is never used again, because those systems remove banners in their own time.
+func (h handle) reuseOrMake(scope string) handle {
+	if h.Scope == scope {
+		return h
+	}
+	return handle{scope, rand.Text()[:16]} // the longest tag that every Windows 10 takes
+}
+
 // A post is a banner on its way to the system.
 type post struct {
 	Banner
@@ -51,27 +63,19 @@ const (
 
 // plain copies b within the limits, without what D-Bus, XML or a C string cannot carry.
 func plain(b Banner) Banner {
-	line := func(s string, limit int) string { return strings.ReplaceAll(printable(s, limit), "\n", " ") }
-	b.Title, b.Body = line(b.Title, maxTitle), printable(b.Body, maxBody)
-	buttons := make([]Button, min(len(b.Buttons), maxButtons))
-	for i := range buttons {
-		buttons[i] = Button{b.Buttons[i].Key, line(b.Buttons[i].Label, maxLabel)}
-	}
-	b.Buttons = buttons
-	return b
-}
-
-func printable(s string, limit int) string {
-	var kept []rune
-	for _, r := range s {
-		switch {
-		case len(kept) == limit:
-			return string(kept[:limit-1]) + "…"
-		case r == '\t':
-			kept = append(kept, ' ')
-		case r == '\n' || !unicode.IsControl(r) && !unicode.Is(unicode.Noncharacter_Code_Point, r):
-			kept = append(kept, r)
+	var lines []string
+	room := maxBody
+	for line := range strings.Lines(b.Body) {
+		line = text.Line(line, room)
+		lines = append(lines, line)
+		if room -= utf8.RuneCountInString(line) + 1; room <= 0 {
+			break
 		}
 	}
-	return string(kept)
+	buttons := make([]Button, min(len(b.Buttons), maxButtons))
+	for i := range buttons {
+		buttons[i] = Button{b.Buttons[i].Key, text.Line(b.Buttons[i].Label, maxLabel)}
+	}
+	b.Title, b.Body, b.Buttons = text.Line(b.Title, maxTitle), strings.Join(lines, "\n"), buttons
+	return b
 }

@@ -217,7 +217,7 @@ func (f *freedesktop) notify(ctx context.Context, d daemon, p post) (handle, err
 		return handle{}, fmt.Errorf("%s did not take the banner: %s", d.name, errorName(err))
 	}
 	if sound != "" && !d.can("sound") {
-		f.player.play(sound, d.paused)
+		f.player.play(sound)
 	}
 	return handle{d.scope, strconv.FormatUint(uint64(id), 10)}, nil
 }
@@ -237,6 +237,8 @@ func (f *freedesktop) withdraw(ctx context.Context, h handle) {
 	}
 	if owner, sameBus := strings.CutPrefix(h.Scope, b.id); sameBus {
 		b.conn.Object(owner, servicePath).Call(service+".CloseNotification", dbus.FlagNoReplyExpected|dbus.FlagNoAutoStart, h.number())
+		// The daemon may be frozen, so wait only for the bus: we may be about to hang up on it.
+		b.conn.BusObject().CallWithContext(ctx, busService+".GetId", 0)
 	}
 }
 

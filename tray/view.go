@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"fyne.io/systray"
 
 	"beckon/assets"
+	"beckon/internal/text"
 )
 
 var iconStates = [...]assets.State{Idle: assets.Idle, Working: assets.Working, Done: assets.Done, Failed: assets.Failed, Waiting: assets.Waiting}
@@ -30,7 +30,7 @@ func (v *view) draw() {
 		setIcon(iconStates[m.Icon], m.Waiting)
 	}
 	if v.drawn == nil || m.Tooltip != v.drawn.Tooltip {
-		systray.SetTooltip(oneLine(m.Tooltip, maxTooltip))
+		systray.SetTooltip(text.Line(m.Tooltip, maxTooltip))
 	}
 	v.drawn, v.rows = m, drawMenu(v.rows, m.Items)
 }
@@ -110,21 +110,8 @@ const (
 	maxTooltip = 63 // Windows holds 127 UTF-16 units, and systray does not check
 )
 
-func label(text string) string { return mnemonics.Replace(oneLine(text, maxLabel)) }
-
-// oneLine also mends bad UTF-8: one such label would cost the whole menu on Linux.
-func oneLine(text string, limit int) string {
-	runes := []rune(strings.Map(func(r rune) rune {
-		switch {
-		case r == '\n' || r == '\t':
-			return ' '
-		case unicode.IsControl(r) || unicode.Is(unicode.Noncharacter_Code_Point, r):
-			return -1
-		}
-		return r
-	}, text))
-	if len(runes) > limit {
-		return string(runes[:limit-1]) + "…"
-	}
-	return string(runes)
+// label keeps a row's indent. It also mends bad UTF-8: one such label would cost the whole menu on Linux.
+func label(s string) string {
+	indent := s[:len(s)-len(strings.TrimLeft(s, " "))]
+	return indent + mnemonics.Replace(text.Line(s, maxLabel))
 }

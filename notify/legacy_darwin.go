@@ -1,0 +1,78 @@
+package notify
+
+import (
+	"context"
+	"errors"
+
+	"github.com/ebitengine/purego/objc"
+	"github.com/gen2brain/beeep"
+)
+
+const legacyAPI = "NSUserNotification"
+
+// legacy needs a bundle but no signature. It offers no buttons, since it cannot keep them from a locked screen.
+type legacy struct{ centre objc.ID }
+
+func openLegacy(g *guard, l listener) (centre, error) {
+	c := legacy{send(class("NSUserNotificationCenter"), "defaultUserNotificationCenter")}
+	if c.centre == 0 {
+		return nil, errors.New("macOS gave no notification centre")
+	}
+	delegate, err := newDelegate("BeckonLegacyDelegate", map[string]any{
+		"userNotificationCenter:shouldPresentNotification:": func(_ objc.ID, _ objc.SEL, _, _ objc.ID) bool { return true },
+		"userNotificationCenter:didActivateNotification:": func(_ objc.ID, _ objc.SEL, _, notification objc.ID) {
+			var id string
+			g.run("respond", func() { id = goString(send(notification, "identifier")) })
+			go l.invoked(handle{legacyAPI, id}, clickAction, "")
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	send(c.centre, "setDelegate:", delegate)
+	return c, nil
+}
+
+func (c legacy) deliver(ctx context.Context, id string, p post) error {
+	c.remove(ctx, id) // one with a known identifier would be replaced in the list, but not shown
+	pooled(func() {
+		notification := temporary(legacyAPI)
+		send(notification, "setIdentifier:", nsString(id))
+		send(notification, "setTitle:", nsString(p.Title))
+		send(notification, "setInformativeText:", nsString(p.Body))
+		if name := macSounds[p.Sound]; name != "" {
+			send(notification, "setSoundName:", nsString(name))
+		}
+		send(c.centre, "deliverNotification:", notification)
+	})
+	return nil
+}
+
+func (c legacy) remove(_ context.Context, id string) {
+	pooled(func() {
+		delivered := send(send(send(c.centre, "deliveredNotifications"), "copy"), "autorelease")
+		for i := range integer(delivered, "count") {
+			if notification := send(delivered, "objectAtIndex:", uint(i)); goString(send(notification, "identifier")) == id {
+				send(c.centre, "removeDeliveredNotification:", notification)
+			}
+		}
+	})
+}
+
+func (legacy) info(context.Context) Info { return Info{Clicks: true, Withdraws: true, Sounds: true} }
+
+// basic is beeep, which works outside a bundle and can only show.
+type basic struct{}
+
+func openBasic(*guard, listener) (centre, error) { return basic{}, nil }
+
+func (basic) deliver(_ context.Context, _ string, p post) error {
+	if p.Sound == Silent {
+		return beeep.Notify(p.Title, p.Body, "")
+	}
+	return beeep.Alert(p.Title, p.Body, "")
+}
+
+func (basic) remove(context.Context, string) {}
+
+func (basic) info(context.Context) Info { return Info{Sounds: true} }

@@ -1,0 +1,178 @@
+package notify
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"unsafe"
+
+	"github.com/ebitengine/purego/objc"
+)
+
+const modernAPI = "UNUserNotificationCenter"
+
+const (
+	authorizeSound = 1 << 1 // UNAuthorizationOptions
+	authorizeAlert = 1 << 2
+
+	presentSound  = 1 << 1 // UNNotificationPresentationOptions
+	presentList   = 1 << 3
+	presentBanner = 1 << 4
+
+	authenticationRequired = 1 << 0 // UNNotificationActionOptions
+
+	statusNotDetermined = 0 // UNAuthorizationStatus
+	statusDenied        = 1
+
+	styleNone   = 0 // UNAlertStyle
+	styleBanner = 1
+
+	settingEnabled = 2 // UNNotificationSetting
+
+	defaultActionID = "com.apple.UNNotificationDefaultActionIdentifier"
+)
+
+// modern shows banners through the UserNotifications framework.
+type modern struct {
+	centre      objc.ID
+	withButtons map[string]post // by banner; the centre takes all categories at once
+}
+
+func openModern(g *guard, l listener) (centre, error) {
+	if err := loadFramework("UserNotifications"); err != nil {
+		return nil, err
+	}
+	delegate, err := newDelegate("BeckonModernDelegate", map[string]any{
+		// Without this, macOS shows nothing while Beckon counts as the active app.
+		"userNotificationCenter:willPresentNotification:withCompletionHandler:": func(_ objc.ID, _ objc.SEL, _, _ objc.ID, done unsafe.Pointer) {
+			g.run("present", func() { callBlock(done, presentSound|presentList|presentBanner) })
+		},
+		"userNotificationCenter:didReceiveNotificationResponse:withCompletionHandler:": func(_ objc.ID, _ objc.SEL, _, response objc.ID, done unsafe.Pointer) {
+			var id, action string
+			g.run("respond", func() {
+				id = goString(send(send(send(response, "notification"), "request"), "identifier"))
+				action = goString(send(response, "actionIdentifier"))
+				callBlock(done)
+			})
+			if action == defaultActionID {
+				action = clickAction
+			}
+			go l.invoked(handle{modernAPI, id}, action, "") // this is the thread that draws the menu
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	m := &modern{centre: send(class(modernAPI), "currentNotificationCenter"), withButtons: map[string]post{}}
+	if m.centre == 0 {
+		return nil, errors.New("macOS gave no notification centre")
+	}
+	send(m.centre, "setDelegate:", delegate)
+	return m, nil
+}
+
+func (m *modern) deliver(ctx context.Context, id string, p post) error {
+	delete(m.withButtons, id)
+	if len(p.Buttons) > 0 {
+		m.withButtons[id] = p
+		if err := m.registerButtons(ctx); err != nil {
+			return err
+		}
+	}
+	refusal, err := await(ctx, func(done objc.Block) {
+		content := temporary("UNMutableNotificationContent")
+		send(content, "setTitle:", nsString(p.Title))
+		// Apple documents that printf escapes are stripped from a body. A full-width sign is none.
+		send(content, "setBody:", nsString(strings.ReplaceAll(p.Body, "%", "％")))
+		if len(p.Buttons) > 0 {
+			send(content, "setCategoryIdentifier:", nsString(p.token))
+		}
+		if name := macSounds[p.Sound]; name != "" {
+			send(content, "setSound:", send(class("UNNotificationSound"), "soundNamed:", nsString(name)))
+		}
+		request := send(class("UNNotificationRequest"), "requestWithIdentifier:content:trigger:", nsString(id), content, objc.ID(0))
+		send(m.centre, "addNotificationRequest:withCompletionHandler:", request, done)
+	}, func(failure objc.ID) error {
+		if failure == 0 {
+			return nil
+		}
+		return fmt.Errorf("macOS refused the banner with error %d", integer(failure, "code"))
+	})
+	if err = errors.Join(refusal, err); err != nil {
+		delete(m.withButtons, id)
+	}
+	return err
+}
+
+// registerButtons reads the categories back, because a banner that overtakes its category has no buttons.
+func (m *modern) registerButtons(ctx context.Context) error {
+	_, err := await(ctx, func(done objc.Block) {
+		categories := temporary("NSMutableSet")
+		for _, p := range m.withButtons {
+			actions := make([]objc.ID, len(p.Buttons))
+			for i, button := range p.Buttons {
+				actions[i] = send(class("UNNotificationAction"), "actionWithIdentifier:title:options:",
+					nsString(p.action(i)), nsString(button.Label), uint(authenticationRequired))
+			}
+			send(categories, "addObject:", send(class("UNNotificationCategory"), "categoryWithIdentifier:actions:intentIdentifiers:options:",
+				nsString(p.token), nsArray(actions...), nsArray(), uint(0)))
+		}
+		send(m.centre, "setNotificationCategories:", categories)
+		send(m.centre, "getNotificationCategoriesWithCompletionHandler:", done)
+	}, ignore)
+	return err
+}
+
+func ignore(objc.ID) struct{} { return struct{}{} }
+
+// remove waits for a later request to be answered, so that quitting does not cut the removal short.
+func (m *modern) remove(ctx context.Context, id string) {
+	delete(m.withButtons, id)
+	_, _ = await(ctx, func(done objc.Block) {
+		ids := nsArray(nsString(id))
+		send(m.centre, "removePendingNotificationRequestsWithIdentifiers:", ids)
+		send(m.centre, "removeDeliveredNotificationsWithIdentifiers:", ids)
+		send(m.centre, "getDeliveredNotificationsWithCompletionHandler:", done)
+	}, ignore)
+}
+
+// requestPermission returns at once. The channel says, when the user has answered, whether macOS reported an error.
+func (m *modern) requestPermission() <-chan bool {
+	failed := make(chan bool, 1)
+	done := objc.NewBlock(func(_ objc.Block, _ bool, failure objc.ID) { failed <- failure != 0 })
+	defer done.Release()
+	pooled(func() {
+		send(m.centre, "requestAuthorizationWithOptions:completionHandler:", uint(authorizeAlert|authorizeSound), done)
+	})
+	return failed
+}
+
+type settings struct{ status, style, sound int }
+
+func (m *modern) settings(ctx context.Context) (settings, error) {
+	return await(ctx, func(done objc.Block) {
+		send(m.centre, "getNotificationSettingsWithCompletionHandler:", done)
+	}, func(s objc.ID) settings {
+		return settings{integer(s, "authorizationStatus"), integer(s, "alertStyle"), integer(s, "soundSetting")}
+	})
+}
+
+func (m *modern) info(ctx context.Context) Info {
+	const where = " in System Settings > Notifications > Beckon"
+	s, err := m.settings(ctx)
+	info := Info{Clicks: true, Buttons: true, Withdraws: true, Sounds: s.sound == settingEnabled}
+	switch {
+	case err != nil:
+		info.Broken, info.Problem, info.Fix = true, "Notification Centre does not answer", "log out and in again"
+	case s.status == statusDenied:
+		info.Broken, info.Problem, info.Fix = true, "you have refused notifications from Beckon", "allow them"+where
+	case s.status == statusNotDetermined:
+		info.Problem, info.Fix = "macOS is still asking whether Beckon may notify you", "allow it in the prompt, or"+where
+	case s.style == styleNone:
+		info.Problem, info.Fix = "banners go only to Notification Centre", "choose Alerts (Persistent)"+where
+	case s.style == styleBanner:
+		info.Problem, info.Fix = "a waiting banner leaves the screen after a few seconds", "choose Alerts (Persistent)"+where
+	}
+	return info
+}

@@ -1,0 +1,157 @@
+package notify
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"beckon/internal/paths"
+)
+
+// A centre is one of macOS's ways to show a banner.
+type centre interface {
+	deliver(ctx context.Context, id string, p post) error
+	remove(ctx context.Context, id string)
+	info(ctx context.Context) Info
+}
+
+type api struct {
+	name        string
+	needsBundle bool
+	open        func(*guard, listener) (centre, error)
+}
+
+// apis are in order of preference.
+var apis = []api{{modernAPI, true, openModern}, {legacyAPI, true, openLegacy}, {"beeep", false, openBasic}}
+
+// macSounds are among the system's own, so the bundle needs no sound files.
+var macSounds = map[Sound]string{Attention: "Ping", Finished: "Glass"}
+
+// A choice is the API in use, and why a better one is not.
+type choice struct {
+	name         string
+	centre       centre // nil if no API is left
+	guard        *guard
+	problem, fix string
+}
+
+// choose returns the first of the candidates that is fit and that open accepts.
+func choose(candidates []api, stateDir string, inBundle bool, open func(api, *guard) (centre, error)) *choice {
+	c := new(choice)
+	for _, a := range candidates {
+		g := newGuard(stateDir, a.name)
+		switch {
+		case a.needsBundle && !inBundle:
+			c.problem, c.fix = "banners cannot be clicked or withdrawn, because Beckon does not run from Beckon.app", "run beckon install"
+		case g.crashed():
+			c.problem, c.fix = "Beckon crashed inside "+a.name, "to try it again, delete "+g.path+" and restart Beckon"
+		default:
+			opened, err := open(a, g)
+			if err == nil {
+				c.name, c.centre, c.guard = a.name, opened, g
+				return c
+			}
+			c.problem, c.fix = a.name+" is not available: "+err.Error(), "run beckon install again"
+		}
+	}
+	return c
+}
+
+type mac struct {
+	stateDir string
+	listener listener
+	current  atomic.Pointer[choice]
+	asking   sync.Mutex
+}
+
+func openSystem(_ context.Context, stateDir string, l listener) system {
+	m := &mac{stateDir: stateDir, listener: l}
+	m.current.Store(choose(apis, stateDir, bundled(), m.open))
+	return m
+}
+
+func (m *mac) open(a api, g *guard) (c centre, err error) {
+	g.run("open", func() { pooled(func() { c, err = a.open(g, m.listener) }) })
+	return c, err
+}
+
+func (m *mac) show(ctx context.Context, p post) (h handle, err error) {
+	c := m.current.Load()
+	if c.centre == nil {
+		return handle{}, errors.New(c.problem)
+	}
+	kind := "show"
+	if len(p.Buttons) > 0 {
+		kind = "show with buttons"
+	}
+	h = p.replaces.reuseOrMake(c.name)
+	c.guard.run(kind, func() { err = c.centre.deliver(ctx, h.ID, p) })
+	if err != nil {
+		return handle{}, err
+	}
+	return h, nil
+}
+
+func (m *mac) withdraw(ctx context.Context, h handle) {
+	if c := m.current.Load(); c.centre != nil && c.name == h.Scope {
+		c.guard.run("withdraw", func() { c.centre.remove(ctx, h.ID) })
+	}
+}
+
+func (m *mac) askPermission() {
+	if !m.asking.TryLock() {
+		return
+	}
+	defer m.asking.Unlock()
+	c := m.current.Load()
+	centre, ok := c.centre.(*modern)
+	if !ok {
+		return
+	}
+	var failed <-chan bool
+	c.guard.run("ask", func() { failed = centre.requestPermission() })
+	if <-failed {
+		// A refusal by the user is an error too, but leaves the status "denied". That choice stands.
+		if s, err := centre.settings(context.Background()); err == nil && s.status == statusNotDetermined {
+			c = choose(apis[1:], m.stateDir, true, m.open)
+			c.problem, c.fix = "banners have no buttons, because macOS does not accept Beckon.app for "+modernAPI, "run beckon install again"
+			m.current.Store(c)
+		}
+	}
+	m.listener.available(c.name)
+}
+
+func (m *mac) info(ctx context.Context) (info Info) {
+	c := m.current.Load()
+	if c.centre != nil {
+		c.guard.run("info", func() { info = c.centre.info(ctx) })
+	}
+	return c.explain(info)
+}
+
+func (c *choice) explain(info Info) Info {
+	info.Backend = c.name
+	if c.name == "" {
+		info.Backend, info.Broken = "none", true
+	}
+	if info.Problem == "" {
+		info.Problem, info.Fix = c.problem, c.fix
+	}
+	return info
+}
+
+// probe says what the app would choose. It opens nothing: macOS answers only the app itself.
+func probe(context.Context) Info {
+	home, _ := os.UserHomeDir()
+	installed := slices.ContainsFunc([]string{home, "/"}, func(root string) bool {
+		_, err := os.Stat(filepath.Join(root, "Applications", "Beckon.app"))
+		return err == nil
+	})
+	c := choose(apis, paths.StateDir(), installed, func(api, *guard) (centre, error) { return nil, nil })
+	native := c.name == modernAPI || c.name == legacyAPI
+	return c.explain(Info{Clicks: native, Buttons: c.name == modernAPI, Withdraws: native, Sounds: c.name != ""})
+}

@@ -1,0 +1,99 @@
+package notify
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+
+	"golang.org/x/sys/windows/registry"
+)
+
+const (
+	toastScope   = "toast"
+	balloonScope = "balloon"
+)
+
+var errUnregistered = errors.New("toasts need Beckon to be registered with Windows")
+
+// toasts shows toasts, or a tray balloon where they fail.
+// It never uses beeep, which would paste the text into a PowerShell script.
+type toasts struct {
+	app     string
+	balloon handle // an icon has one balloon at a time
+}
+
+func openSystem(context.Context, string, listener) system { return &toasts{app: appID} }
+
+// registered is asked each time: Windows drops an unknown app's toasts without an error,
+// and the user may install Beckon while it runs.
+func (t *toasts) registered() error {
+	key, err := registry.OpenKey(registry.CURRENT_USER, `Software\Classes\AppUserModelId\`+t.app, registry.QUERY_VALUE)
+	if err != nil {
+		return errUnregistered
+	}
+	return key.Close()
+}
+
+func (t *toasts) show(ctx context.Context, p post) (handle, error) {
+	h := p.replaces.reuseOrMake(toastScope)
+	err := t.toast(ctx, h.ID, p)
+	if err == nil {
+		return h, nil
+	}
+	slog.Info("showing a balloon in place of a toast", "reason", err)
+	if err := showBalloon(ctx, p.Banner); err != nil {
+		return handle{}, err
+	}
+	t.balloon = p.replaces.reuseOrMake(balloonScope)
+	return t.balloon, nil
+}
+
+func (t *toasts) toast(ctx context.Context, tag string, p post) error {
+	if err := t.registered(); err != nil {
+		return err
+	}
+	content, err := toastXML(p)
+	if err != nil {
+		return err
+	}
+	return withWinRT(ctx, func(s *session) { s.showToast(t.app, tag, content) })
+}
+
+func (t *toasts) withdraw(ctx context.Context, h handle) {
+	switch {
+	case h == t.balloon:
+		setBalloon(Banner{})
+	case h.Scope == toastScope:
+		if err := withWinRT(ctx, func(s *session) { s.removeToast(t.app, h.ID) }); err != nil {
+			slog.Warn("cannot withdraw a toast", "error", err)
+		}
+	}
+}
+
+func (*toasts) actionOf(url string) string { return toastActionOf(url) }
+
+var refusals = map[int32]Info{
+	disabledForApplication: {Problem: "notifications from Beckon are turned off", Fix: "turn Beckon on in Settings > System > Notifications"},
+	disabledForUser:        {Problem: "all notifications are turned off", Fix: "turn them on in Settings > System > Notifications"},
+	disabledByGroupPolicy:  {Problem: "a group policy turns notifications off", Fix: "ask your administrator, or watch the tray icon"},
+}
+
+func (t *toasts) info(ctx context.Context) Info {
+	balloons := Info{Backend: "tray balloon", Withdraws: true, Sounds: true}
+	if err := t.registered(); err != nil {
+		balloons.Problem, balloons.Fix = err.Error(), "run beckon install"
+		return balloons
+	}
+	var setting int32
+	if err := withWinRT(ctx, func(s *session) { setting = s.setting(t.app) }); err != nil {
+		balloons.Problem, balloons.Fix = fmt.Sprintf("toasts are not available: %v", err), "use the tray menu to reach a session"
+		return balloons
+	}
+	info, refused := refusals[setting]
+	info.Backend, info.Broken = "Windows toasts", refused
+	info.Clicks, info.Buttons, info.Withdraws, info.Sounds = true, true, true, true
+	return info
+}
+
+func probe(ctx context.Context) Info { return (&toasts{app: appID}).info(ctx) }
