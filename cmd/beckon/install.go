@@ -1,0 +1,72 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"beckon/installer"
+)
+
+func installCommand() *cobra.Command {
+	var options installer.Options
+	cmd := &cobra.Command{
+		Use:   "install",
+		Short: "Connect an agent, start Beckon, and start it at every login",
+		Long: `Install copies Beckon to a stable place in your home folder, adds its hooks to the
+agent's settings, sets it to start at login, and starts it. Run it again to upgrade.
+
+Your settings keep every byte, and are backed up first. CLAUDE_CONFIG_DIR, CODEX_HOME
+and GEMINI_CLI_HOME choose the folder, as they do for the agents.`,
+		Example: "  beckon install --dry-run\n  beckon install --agent codex",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return runInstaller(cmd, installer.Install, options, "Beckon is already installed.")
+		},
+	}
+	cmd.Flags().StringVar(&options.Agent, "agent", "claude", "the `NAME` of the agent to connect: claude, codex or gemini")
+	cmd.Flags().BoolVar(&options.HooksOnly, "hooks-only", false, "do not start the app, now or at login")
+	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "print the change and make none")
+	_ = cmd.RegisterFlagCompletionFunc("agent", func(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
+		for _, a := range installer.Agents() {
+			names = append(names, cobra.CompletionWithDesc(a.Name, a.Title))
+		}
+		return names, cobra.ShellCompDirectiveNoFileComp
+	})
+	return cmd
+}
+
+func uninstallCommand() *cobra.Command {
+	var options installer.Options
+	cmd := &cobra.Command{
+		Use:   "uninstall",
+		Short: "Remove Beckon and its hooks from every agent",
+		Long: `Uninstall takes Beckon's hooks out of every settings file that it added them to, quits
+the app, and removes its programs, login entry, state and log. Your config.toml stays.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return runInstaller(cmd, installer.Uninstall, options, "Beckon is not installed.")
+		},
+	}
+	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "print the change and make none")
+	return cmd
+}
+
+type installerAction func(context.Context, installer.Options) (installer.Report, error)
+
+func runInstaller(cmd *cobra.Command, action installerAction, options installer.Options, nothingToDo string) error {
+	report, err := action(cmd.Context(), options)
+	out := cmd.OutOrStdout()
+	fmt.Fprint(out, report.Diff)
+	for _, step := range report.Steps {
+		fmt.Fprintln(out, step)
+	}
+	if err == nil && len(report.Steps) == 0 {
+		fmt.Fprintln(out, nothingToDo)
+	}
+	for _, note := range report.Notes {
+		fmt.Fprintf(out, "\n%s\n", note)
+	}
+	return err
+}

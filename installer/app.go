@@ -1,0 +1,76 @@
+package installer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"time"
+
+	"beckon/internal/control"
+	"beckon/internal/paths"
+	"beckon/internal/version"
+)
+
+const appPatience = 30 * time.Second
+
+// startApp leaves the installed program running, in place of any other Beckon.
+func (j *job) startApp(ctx context.Context, p programs, upgraded bool) error {
+	if j.FromApp {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, appPatience)
+	defer cancel()
+	if info, err := control.About(ctx); err == nil && !info.Relay {
+		if !upgraded && info.Version == version.Number && sameFile(info.Program, p.app) {
+			return nil
+		}
+		if err := j.quitApp(ctx); err != nil {
+			return err
+		}
+	}
+	return j.step(started, "Beckon "+version.Number, func() error {
+		if err := launch(ctx, p); err != nil {
+			return fmt.Errorf("cannot start %s: %w", p.app, err)
+		}
+		for {
+			if info, err := control.About(ctx); err == nil && !info.Relay {
+				j.welcome(ctx)
+				return nil
+			}
+			select {
+			case <-ctx.Done():
+				return fmt.Errorf("the app was started but does not answer: see %s, or run %s in a terminal", paths.Log(), p.app)
+			case <-time.After(25 * time.Millisecond):
+			}
+		}
+	})
+}
+
+func (j *job) quitApp(ctx context.Context) error {
+	if j.FromApp {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, appPatience)
+	defer cancel()
+	info, err := control.About(ctx)
+	switch {
+	case errors.Is(err, control.ErrNotRunning):
+		return nil
+	case err != nil:
+		j.note("The running Beckon does not answer (%v). End its process yourself.", err)
+		return nil
+	}
+	return j.step(stopped, "the running Beckon "+info.Version, func() error { return control.Quit(ctx) })
+}
+
+// detach starts a program that outlives this one and holds neither its terminal nor its folder.
+func detach(program string) error {
+	cmd := exec.Command(program)
+	cmd.Dir, cmd.SysProcAttr = inHome(), background()
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	go func() { _ = cmd.Wait() }()
+	return nil
+}

@@ -1,0 +1,158 @@
+package installer
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"beckon/internal/paths"
+)
+
+// A file is one that Install writes and Uninstall removes.
+type file struct {
+	path string
+	data []byte
+	mode fs.FileMode
+}
+
+// place writes the files that are not yet as they should be, as one step.
+func (j *job) place(v verb, what string, files ...file) error {
+	if files = outdated(files); len(files) == 0 {
+		return nil
+	}
+	return j.step(v, what, func() error { return j.write(files...) })
+}
+
+func outdated(files []file) []file {
+	return slices.DeleteFunc(slices.Clone(files), func(f file) bool {
+		return holds(f.path, f.data) && (f.mode&0o100 == 0 || isProgram(f.path))
+	})
+}
+
+// write swaps each file in whole, so that a hook that starts meanwhile is the old one or the new one.
+func (j *job) write(files ...file) error {
+	for _, f := range files {
+		if err := j.claim(f.path); err != nil {
+			return err
+		}
+		if err := swapIn(f); err != nil {
+			_ = os.Remove(draftOf(f.path))
+			return fmt.Errorf("cannot write %s: %w", f.path, err)
+		}
+	}
+	return nil
+}
+
+func draftOf(path string) string { return path + ".new" }
+
+// swapIn does not use atomic.WriteFile, which can neither set a new file's mode nor replace a running program on Windows.
+func swapIn(f file) error {
+	draft, err := os.OpenFile(draftOf(f.path), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, f.mode)
+	if err != nil {
+		return err
+	}
+	_, err = draft.Write(f.data)
+	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	return replaceFile(draft.Name(), f.path)
+}
+
+// claim records a path as ours before it is made, and makes its folder.
+func (j *job) claim(path string) error {
+	j.record.Files = appendNew(j.record.Files, path)
+	return j.makeDir(filepath.Dir(path), 0o755)
+}
+
+func (j *job) makeDir(dir string, mode fs.FileMode) error {
+	j.record.Dirs = appendNew(j.record.Dirs, missingDirs(dir)...)
+	if err := j.saveRecord(); err != nil {
+		return err
+	}
+	return os.MkdirAll(dir, mode)
+}
+
+func missingDirs(dir string) []string {
+	var missing []string
+	for ; !exists(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		missing = append(missing, dir)
+	}
+	return missing
+}
+
+// removeFiles takes away what the record lists, then Beckon's state, and the record last.
+func (j *job) removeFiles() error {
+	var made []string
+	for _, path := range j.record.Files {
+		if stillOurs(path) {
+			made = append(made, path)
+		}
+		made = append(made, draftOf(path))
+	}
+	if made = slices.DeleteFunc(made, func(path string) bool { return !exists(path) }); len(made) > 0 {
+		if err := j.step(removed, "Beckon's programs and launcher entry", func() error { return each(made, removeFile) }); err != nil {
+			return err
+		}
+	}
+	state := stateFiles()
+	if len(state) == 0 {
+		return nil
+	}
+	j.record.Dirs = appendNew(j.record.Dirs, paths.StateDir())
+	return j.step(removed, "Beckon's state, log and backups", func() error {
+		err := each(state, os.RemoveAll)
+		if j.FromApp {
+			return nil // Windows keeps the log while the app has it open
+		}
+		return err
+	})
+}
+
+// stateFiles spares config.toml and its copies: on macOS and Windows they share the folder.
+func stateFiles() []string {
+	var files []string
+	for _, dir := range appendNew([]string{paths.StateDir()}, recordDir()) {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			path := filepath.Join(dir, entry.Name())
+			if path != lockPath() && !strings.Contains(entry.Name(), filepath.Base(paths.Config())) {
+				files = append(files, path)
+			}
+		}
+	}
+	return files
+}
+
+func each(paths []string, do func(string) error) error {
+	var errs []error
+	for _, path := range paths {
+		errs = append(errs, do(path))
+	}
+	return errors.Join(errs...)
+}
+
+func inHome(parts ...string) string {
+	home, _ := os.UserHomeDir() // locked refuses to work without one
+	return filepath.Join(append([]string{home}, parts...)...)
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func holds(path string, data []byte) bool {
+	have, err := os.ReadFile(path)
+	return err == nil && bytes.Equal(have, data)
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}

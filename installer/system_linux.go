@@ -1,0 +1,41 @@
+package installer
+
+import (
+	"context"
+	"path/filepath"
+
+	"github.com/adrg/xdg"
+
+	"beckon/assets"
+	"beckon/internal/appfiles"
+)
+
+var (
+	// Every login's PATH has the system's folders.
+	systemProgramFolders []string
+	// packageDir is where the .deb and the .rpm put the programs. Tests move it.
+	packageDir = "/usr/bin"
+)
+
+func recordDir() string          { return inHome(".local", "state", "beckon") }
+func programDir() string         { return inHome(".local", "lib", "beckon") }
+func isPackaged(dir string) bool { return dir == packageDir }
+
+func programFiles(_ context.Context, p programs) ([]file, error) {
+	return p.copies("beckon-hook", "beckon")
+}
+
+// register adds the launcher entry and the icon, from which desktops take the name on a banner.
+func (j *job) register(_ context.Context, p programs) error {
+	if isPackaged(p.dir) {
+		return nil
+	}
+	return j.place(registered, "Beckon in the desktop's launcher",
+		file{filepath.Join(xdg.DataHome, "icons/hicolor/256x256/apps", appfiles.LinuxName+".png"), assets.AppIconPNG(), 0o644},
+		file{filepath.Join(xdg.DataHome, "applications", appfiles.LinuxName+".desktop"), []byte(appfiles.DesktopEntry(p.app)), 0o644})
+}
+
+// unregister has nothing to do: the entry and the icon go with the other recorded files.
+func (*job) unregister(context.Context) error { return nil }
+
+func (*job) welcome(context.Context) {}

@@ -1,0 +1,123 @@
+package installer
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+
+	"golang.org/x/sys/windows"
+
+	"beckon/internal/appfiles"
+)
+
+const programSuffix = ".exe"
+
+// A Windows app gets the same PATH at login as a shell does.
+var systemProgramFolders []string
+
+func localAppData() string   { return cmp.Or(os.Getenv("LOCALAPPDATA"), inHome("AppData", "Local")) }
+func recordDir() string      { return filepath.Join(localAppData(), "beckon") }
+func programDir() string     { return filepath.Join(localAppData(), "Programs", "Beckon") }
+func isPackaged(string) bool { return false }
+func stillOurs(string) bool  { return true }
+
+// programsIn picks the copies that open no console. A hook run by PowerShell is
+// the exception: that has a console already, and does not wait for a program without one.
+func programsIn(from, dir string) programs {
+	return programs{
+		from: from, dir: dir,
+		app:        filepath.Join(dir, "beckonw.exe"),
+		directHook: filepath.Join(dir, "beckon-hookw.exe"),
+		shellHook:  filepath.Join(dir, "beckon-hook.exe"),
+	}
+}
+
+func programFiles(_ context.Context, p programs) ([]file, error) {
+	files, err := p.copies("beckon-hook.exe", "beckon.exe")
+	if err != nil {
+		return nil, err
+	}
+	for _, pair := range [][2]string{{"beckon-hook.exe", p.directHook}, {"beckon.exe", p.app}} {
+		data, err := os.ReadFile(filepath.Join(p.from, pair[0]))
+		if err == nil {
+			data, err = appfiles.WithoutConsole(data)
+		}
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, file{pair[1], data, 0o755})
+	}
+	return files, nil
+}
+
+func (j *job) offerCommand(p programs) error {
+	if len(j.report.Steps) > 0 && !isProgram("beckon") {
+		j.note("To type `beckon` anywhere, add %s to your PATH.", p.dir)
+	}
+	return nil
+}
+
+// replaceFile moves a running program out of the way: Windows lets it be renamed, but not overwritten.
+func replaceFile(draft, path string) error {
+	if os.Rename(draft, path) == nil {
+		return nil
+	}
+	aside, err := moveAside(path)
+	if err != nil {
+		return err
+	}
+	if err := os.Rename(draft, path); err != nil {
+		return errors.Join(err, os.Rename(aside, path))
+	}
+	return nil
+}
+
+func removeFile(path string) error {
+	if os.Remove(path) == nil {
+		return nil
+	}
+	_, err := moveAside(path)
+	return err
+}
+
+// moveAside prefers the temporary folder, which Windows cleans. That fails if it is on another drive.
+func moveAside(path string) (aside string, err error) {
+	const prefix = "beckon-old-"
+	for _, dir := range []string{os.TempDir(), filepath.Dir(path)} {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			if strings.HasPrefix(entry.Name(), prefix) {
+				_ = os.Remove(filepath.Join(dir, entry.Name())) // fails while it still runs
+			}
+		}
+		aside = filepath.Join(dir, prefix+rand.Text())
+		if err = os.Rename(path, aside); err == nil {
+			break
+		}
+	}
+	return aside, err
+}
+
+var plainPath = regexp.MustCompile(`^[\pL\pN_:\\.~-]+$`)
+
+// shellWord leaves a plain path bare, which suits cmd as well as PowerShell.
+func shellWord(program string) string {
+	if plainPath.MatchString(program) {
+		return program
+	}
+	return "& '" + strings.ReplaceAll(program, "'", "''") + "'"
+}
+
+func background() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP}
+}
+
+func launch(_ context.Context, p programs) error { return detach(p.app) }
+
+func (*job) welcome(context.Context) {}
