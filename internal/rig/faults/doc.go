@@ -1,0 +1,2 @@
+// Package faults freezes, kills and restarts the parts of a test's own desktop. The product never imports it.
+package faults
