@@ -1,0 +1,145 @@
+// Command beckon-hook hands one hook payload from standard input to the Beckon app.
+//
+// It runs at every step of an agent's work, where a status other than 0 blocks
+// the agent and any output reaches the model. So it exits 0 within a second and
+// prints nothing, whatever happens; the one exception is a permission request
+// that the app holds for an answer. It parses no flags and no JSON, and links
+// as little as it can.
+package main
+
+import (
+	"bufio"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+	"time"
+
+	"beckon/internal/hookenv"
+	"beckon/internal/version"
+	"beckon/ipc"
+)
+
+const (
+	// lifetime leaves part of the promised second for a slow start.
+	lifetime = 750 * time.Millisecond
+	// grace is how long the app has to reply once the input has ended. What was
+	// sent stays queued for an app that is slower.
+	grace = 200 * time.Millisecond
+	// A held hook leaves after missedBeats checks in a row with no word from the app.
+	// Counting checks, where a deadline would do, lets it survive a laptop's sleep.
+	beat        = 2 * time.Second
+	missedBeats = 5
+)
+
+// agentVariables join the terminal's in the message. The rest of the environment holds API keys.
+var agentVariables = []string{
+	"CLAUDE_PID", "CLAUDE_PROJECT_DIR", "CLAUDE_CONFIG_DIR", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ATTENDED",
+	"GEMINI_PROJECT_DIR",
+}
+
+// These are static so that a small payload touches few pages and the heap stays unused.
+var (
+	opening [32 << 10]byte
+	buffer  [128 << 10]byte
+)
+
+func main() {
+	defer leave()
+	watchdog := time.AfterFunc(lifetime, leave)
+
+	app, err := ipc.Dial()
+	if err != nil {
+		// An agent that writes to a closed pipe reports a failed hook.
+		watchdog.Reset(grace)
+		forward(nil)
+		return
+	}
+	// Nearly every payload is complete after one read; the rest follows while the reply is awaited.
+	message := header().Append(opening[:0])
+	n, _ := os.Stdin.Read(message[len(message):cap(message)])
+	_, _ = app.Write(message[:len(message)+n])
+	drained := make(chan struct{})
+	go func() {
+		defer exitOnPanic()
+		forward(app)
+		close(drained)
+		_ = app.SetReadDeadline(time.Now().Add(grace))
+	}()
+
+	replies := bufio.NewReaderSize(app, 256)
+	switch reply, err := replies.ReadString('\n'); {
+	case err != nil:
+		<-drained
+	case reply == ipc.ReplyHold+"\n":
+		watchdog.Stop()
+		awaitAnswer(app, replies)
+	}
+}
+
+// leave also swallows a panic, which would exit 2: the status that blocks the agent.
+func leave() { os.Exit(0) }
+
+func exitOnPanic() {
+	if recover() != nil {
+		leave()
+	}
+}
+
+func header() ipc.Header {
+	h := ipc.Header{Kind: ipc.KindHook, Version: version.Number, Agent: "claude", Parent: os.Getppid()}
+	if len(os.Args) > 1 && !strings.HasPrefix(os.Args[1], "-") {
+		h.Agent = os.Args[1]
+	}
+	for _, names := range [][]string{agentVariables, hookenv.Names} {
+		for _, name := range names {
+			if value := os.Getenv(name); value != "" && len(value) <= 4096 {
+				h.Env = append(h.Env, name+"="+value)
+			}
+		}
+	}
+	return h
+}
+
+// forward reads standard input to its end, and passes it on while the app listens.
+func forward(app *os.File) {
+	for {
+		n, err := os.Stdin.Read(buffer[:])
+		if err != nil {
+			return
+		}
+		if app != nil {
+			if _, err := app.Write(buffer[:n]); err != nil {
+				app = nil
+			}
+		}
+	}
+}
+
+// awaitAnswer prints the app's answer, or returns when the app lets go, dies or falls silent.
+func awaitAnswer(app *os.File, replies *bufio.Reader) {
+	// The agent ends a held hook with SIGTERM when the user answers No.
+	ended := make(chan os.Signal, 1)
+	signal.Notify(ended, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGINT, syscall.SIGPIPE)
+	go func() {
+		<-ended
+		leave()
+	}()
+
+	line := ""
+	for missed := 0; missed < missedBeats; {
+		_ = app.SetReadDeadline(time.Now().Add(beat))
+		part, err := replies.ReadString('\n')
+		switch line += part; {
+		case os.IsTimeout(err):
+			missed++
+		case line == ipc.ReplyHold+"\n":
+			line, missed = "", 0
+		default:
+			if answer, ok := strings.CutPrefix(line, ipc.ReplyAnswer); ok && err == nil {
+				_, _ = os.Stdout.WriteString(answer)
+			}
+			return
+		}
+	}
+}

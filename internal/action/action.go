@@ -1,0 +1,46 @@
+// Package action names what a menu row or a banner's button does. The tray and
+// the notifier carry an action as a string, and hand it back on a click.
+package action
+
+import (
+	"strconv"
+	"strings"
+)
+
+// The verbs, each with what its argument is.
+const (
+	Focus       = "focus"   // a session's key
+	Answer      = "answer"  // see ForAnswer
+	OpenFolder  = "folder"  // a local folder
+	Install     = "install" // an agent's name
+	Uninstall   = "uninstall"
+	Mute        = "mute"         // a duration; 0 unmutes
+	MuteProject = "mute-project" // a project's key
+	Toggle      = "toggle"       // a toggle's name
+	Login       = "login"
+	Doctor      = "doctor"
+	Quit        = "quit"
+)
+
+// New encodes an action.
+func New(verb, argument string) string { return verb + " " + argument }
+
+// Parse decodes one.
+func Parse(action string) (verb, argument string) {
+	verb, argument, _ = strings.Cut(action, " ")
+	return verb, argument
+}
+
+// ForAnswer encodes one choice for one request. The token is that of the request's
+// own hook, so the action means nothing once that request is over.
+func ForAnswer(key, token string, choice int) string {
+	return New(Answer, token+" "+strconv.Itoa(choice)+" "+key)
+}
+
+// ParseAnswer decodes the argument of an Answer.
+func ParseAnswer(argument string) (key, token string, choice int) {
+	token, rest, _ := strings.Cut(argument, " ")
+	number, key, _ := strings.Cut(rest, " ")
+	choice, _ = strconv.Atoi(number)
+	return key, token, choice
+}

@@ -1,0 +1,103 @@
+package agent
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"beckon/internal/event"
+	"beckon/internal/text"
+)
+
+var _ = register(&Agent{
+	Name:      "codex",
+	Title:     "Codex",
+	Identify:  identifyCodex,
+	resume:    "codex resume",
+	translate: translateCodex,
+	mark:      markCodex,
+})
+
+func identifyCodex(args []string) Role {
+	switch {
+	case !runs(args, "codex"):
+		return Stranger
+	case hasAny(args, "--managed-daemon"):
+		return Server
+	case hasAny(args, "app-server"):
+		return Embedded
+	case hasAny(args, "exec", "e", "review"):
+		return Headless
+	case slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-C") || strings.HasPrefix(arg, "--cd") }),
+		hasAny(args, "resume", "fork"):
+		return Roaming
+	}
+	return Interactive
+}
+
+func translateCodex(payload []byte, _ map[string]string) (event.Event, error) {
+	var p struct {
+		hookFields
+		Source string `json:"source"`
+		Reply  string `json:"last_assistant_message"`
+	}
+	if err := decode(payload, &p); err != nil {
+		return event.Event{}, err
+	}
+	e := event.Event{Origin: p.origin("")}
+	switch {
+	case p.Event == "SessionStart" && p.Source != "compact":
+		e.Kind = event.Opened
+	case p.Event == "UserPromptSubmit":
+		e.Kind = event.Prompted
+	case p.Event == "PermissionRequest", p.Event == "PreToolUse" && p.Tool == "request_user_input":
+		e.Kind, e.Request = event.Asked, readInput(p.Input).describe("", p.Tool)
+	case p.Event == "PostToolUse":
+		e.Kind, e.Request.Key = event.Progressed, readInput(p.Input).key("", p.Tool)
+	case p.Event == "Stop":
+		e.Kind, e.Text = event.Stopped, text.Prose(p.Reply, maxText)
+	case p.Event == "Interrupt": // also a denial
+		e.Kind = event.Interrupted
+	case p.Event == "SessionEnd": // a closed terminal sends nothing
+		e.Kind, e.Ending = event.Closed, event.Quit
+	}
+	return e, nil
+}
+
+func markCodex(line []byte) mark {
+	var l struct {
+		Type      string
+		Timestamp time.Time
+		Payload   struct {
+			Type     string
+			Reviewer string `json:"approvals_reviewer"`
+			Reply    string `json:"last_agent_message"`
+			Error    struct {
+				Message string
+				Info    string `json:"codex_error_info"`
+			}
+		}
+	}
+	if decode(line, &l) != nil {
+		return mark{}
+	}
+	e := event.Event{At: l.Timestamp}
+	switch p := l.Payload; {
+	case p.Reviewer == "user":
+		return mark{reviewer: byUser}
+	case p.Reviewer != "":
+		return mark{reviewer: byAgent}
+	case p.Type == "task_started" || strings.HasSuffix(p.Type, "_call_output"):
+		e.Kind = event.Progressed
+	case p.Type == "turn_aborted":
+		e.Kind = event.Interrupted
+	case p.Type == "task_complete" && p.Error.Message != "":
+		e.Kind = event.Failed
+		if e.Text, e.Cause = apiError(p.Error.Message); p.Error.Info == "usage_limit_exceeded" {
+			e.Cause = event.UsageLimit
+		}
+	case p.Type == "task_complete":
+		e.Kind, e.Text = event.Stopped, text.Prose(p.Reply, maxText)
+	}
+	return mark{event: e}
+}

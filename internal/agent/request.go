@@ -1,0 +1,95 @@
+package agent
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"hash/fnv"
+	"strings"
+
+	"beckon/internal/event"
+	"beckon/internal/text"
+)
+
+// toolInput holds the arguments by which people know a tool call. Agents agree on most of these names.
+type toolInput struct {
+	Command      string     `json:"command"`
+	FilePath     string     `json:"file_path"`
+	NotebookPath string     `json:"notebook_path"`
+	URL          string     `json:"url"`
+	Query        string     `json:"query"`
+	Pattern      string     `json:"pattern"`
+	Path         string     `json:"path"`
+	Skill        string     `json:"skill"`
+	Description  string     `json:"description"`
+	Plan         string     `json:"plan"`
+	Questions    []question `json:"questions"`
+}
+
+type question struct {
+	Question    string `json:"question"`
+	MultiSelect bool   `json:"multiSelect"`
+	Options     []struct {
+		Label string `json:"label"`
+	} `json:"options"`
+}
+
+func readInput(raw json.RawMessage) (input toolInput) {
+	_ = decode(raw, &input) // a tool may have no input, or one of another shape
+	return input
+}
+
+func (in toolInput) subject() string {
+	return cmp.Or(in.Command, in.FilePath, in.NotebookPath, in.URL, in.Query, in.Pattern, in.Path, in.Skill, in.Description)
+}
+
+// key matches a request with the end of its tool, since agents give requests no id.
+// It leaves out what an agent adds to the input on the way: a question's answers, a plan's text.
+func (in toolInput) key(asker, tool string) string {
+	sum := fnv.New64a()
+	_, _ = fmt.Fprintf(sum, "%q %q %q %q", asker, tool, in.subject(), in.Path)
+	for _, q := range in.Questions {
+		_, _ = fmt.Fprintf(sum, " %q", q.Question)
+	}
+	return fmt.Sprintf("%x", sum.Sum64())
+}
+
+// describe puts a tool call in plain words. The asker tells one subagent from another.
+func (in toolInput) describe(asker, tool string) event.Request {
+	r := event.Request{Key: in.key(asker, tool), Need: event.Permission}
+	if len(in.Questions) > 0 {
+		r.Need, r.Text = event.Question, text.Prose(in.Questions[0].Question, maxText)
+		if more := len(in.Questions) - 1; more > 0 {
+			r.Text += fmt.Sprintf(" (and %d more)", more)
+		}
+		return r
+	}
+	if server, name, found := strings.Cut(strings.TrimPrefix(tool, "mcp__"), "__"); found {
+		tool = name + " (" + server + ")"
+	}
+	if subject := in.subject(); subject != "" {
+		tool += ": " + subject
+	}
+	r.Text = text.Line(tool, maxText)
+	return r
+}
+
+// apiError takes the message out of an error that wraps a server's JSON reply.
+func apiError(message string) (string, event.Cause) {
+	var reply struct {
+		Error struct {
+			Code    int
+			Message string
+		}
+	}
+	if start := strings.IndexByte(message, '{'); start >= 0 {
+		_ = json.NewDecoder(strings.NewReader(message[start:])).Decode(&reply) // without JSON, the message stands as it is
+	}
+	if reply.Error.Message != "" {
+		message = "API error: " + reply.Error.Message
+	}
+	if reply.Error.Code == 429 {
+		return text.Line(message, maxText), event.UsageLimit
+	}
+	return text.Line(message, maxText), event.APIError
+}

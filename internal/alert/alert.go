@@ -1,0 +1,315 @@
+// Package alert decides what to show, replace, withdraw and push, from changes of
+// state, the user's presence and the settings. It is pure: it does no I/O, and
+// time is an argument.
+package alert
+
+import (
+	"slices"
+	"time"
+
+	"beckon/internal/agenda"
+	"beckon/internal/board"
+	"beckon/internal/config"
+	"beckon/internal/event"
+	"beckon/internal/presence"
+	"beckon/internal/push"
+	"beckon/notify"
+)
+
+const (
+	// lookTimeout is how long a new banner waits to learn whether its pane is being watched.
+	lookTimeout = 500 * time.Millisecond
+	// pollEvery paces the looks, and with them reminders, pushes and the end of a mute.
+	// There are none while no session has anything to tell.
+	pollEvery = time.Second
+	// keyboardIdle is how long after the last input the user still counts as at the keyboard.
+	keyboardIdle = 30 * time.Second
+)
+
+// Policy is the user's settings, as far as they bear on alerts.
+type Policy struct {
+	config.Config
+	Sounds, Private, AnnounceEnds bool
+	MutedUntil                    time.Time
+	MutedProjects                 []string
+}
+
+func (p Policy) mutes(s board.Session, now time.Time) bool {
+	return now.Before(p.MutedUntil) || p.QuietHours.Contain(now) || slices.Contains(p.MutedProjects, s.ProjectKey())
+}
+
+// Order is something for the app to do. One of its fields is set, or Push with Key.
+type Order struct {
+	Show     *notify.Banner
+	Withdraw string // a banner's id
+	Visited  string // the key of a session that the user has seen
+	Push     *push.Message
+	Key      string // the session that Push is about; with no Push, its push is to be dropped
+}
+
+// Alerts tracks what the user has been told. One goroutine owns it.
+type Alerts struct {
+	policy   Policy
+	presence presence.State
+	matters  map[string]*matter // by session key
+	told     map[string]int64   // each session's last finish or failure that was dealt with
+	groups   map[string]*group
+	finishes []*matter // the latest that were announced
+
+	unlooked   []*matter // new, and not yet handed out by ToLookAt
+	lookLimits agenda.Agenda[*matter]
+	nextPoll   time.Time
+	pollDue    bool
+	orders     []Order
+}
+
+// A matter is one wait, finish or failure.
+type matter struct {
+	board.Session
+	arrived time.Time
+	looked  bool // it is known whether its pane is watched, or it is too late to ask
+	watched bool
+
+	banner    string    // the id of the banner that tells of it now
+	content   string    // what that banner says
+	announced time.Time // the first time
+	reminders int
+	spent     bool // never to be announced
+	pushed    bool
+}
+
+// New returns Alerts that have told nothing.
+func New() *Alerts {
+	return &Alerts{matters: map[string]*matter{}, told: map[string]int64{}, groups: map[string]*group{}}
+}
+
+// Orders returns what is to be done, and forgets it.
+func (a *Alerts) Orders() []Order {
+	a.showGroups()
+	orders := a.orders
+	a.orders = nil
+	return orders
+}
+
+// SetPolicy applies new settings, also to what is on the screen.
+func (a *Alerts) SetPolicy(p Policy, now time.Time) {
+	hiding := p.Private && !a.policy.Private
+	a.policy = p
+	for _, m := range a.matters {
+		if hiding && m.State != event.Waiting {
+			a.withdraw(m)
+		}
+		a.consider(m, now)
+	}
+}
+
+// Update takes a session that has changed.
+func (a *Alerts) Update(s board.Session, now time.Time) {
+	old := a.matters[s.Key]
+	if old != nil && s.NeedsUser() && old.State == s.State && old.Episode == s.Episode {
+		old.Session = s
+		a.consider(old, now)
+		return
+	}
+	if old != nil {
+		a.close(old)
+	}
+	if s.Gone {
+		delete(a.told, s.Key)
+		if s.Quit && a.policy.AnnounceEnds && !a.policy.mutes(s, now) {
+			a.orders = append(a.orders, Order{Show: a.endBanner(s)})
+		}
+	}
+	if !s.NeedsUser() {
+		return
+	}
+
+	m := &matter{Session: s, arrived: now}
+	if s.State != event.Waiting {
+		short := s.State == event.Done && s.Took > 0 && s.Took < a.policy.ShortestTurn.Duration
+		last, known := a.told[s.Key]
+		m.spent = s.Quiet || s.Told || short || known && last == s.Episode
+		a.told[s.Key] = s.Episode
+	}
+	if len(a.matters) == 0 {
+		a.nextPoll = now.Add(pollEvery)
+	}
+	a.matters[s.Key] = m
+	a.unlooked = append(a.unlooked, m)
+	a.lookLimits.Set(m, now.Add(lookTimeout))
+}
+
+func (a *Alerts) close(m *matter) {
+	a.withdraw(m)
+	if m.pushed {
+		a.orders = append(a.orders, Order{Key: m.Key})
+	}
+	a.lookLimits.Set(m, time.Time{})
+	delete(a.matters, m.Key)
+}
+
+// Next is when Advance has something to do, or the zero time.
+func (a *Alerts) Next() time.Time {
+	if len(a.matters) == 0 {
+		return time.Time{}
+	}
+	return agenda.Earliest(a.nextPoll, a.lookLimits.Next())
+}
+
+// Advance does what was waiting for time to pass.
+func (a *Alerts) Advance(now time.Time) {
+	for _, m := range a.lookLimits.Due(now) { // when Beckon cannot tell, it alerts
+		m.looked = true
+		a.consider(m, now)
+	}
+	if len(a.matters) > 0 && !now.Before(a.nextPoll) {
+		a.nextPoll, a.pollDue = now.Add(pollEvery), true
+		for _, m := range a.matters {
+			a.consider(m, now)
+		}
+	}
+}
+
+// ToLookAt returns the sessions of which Observe should now be told: new ones first, then all once a second.
+func (a *Alerts) ToLookAt() (sessions []board.Session) {
+	for _, m := range a.unlooked {
+		if a.matters[m.Key] == m {
+			sessions = append(sessions, m.Session)
+		}
+	}
+	if a.unlooked = nil; len(sessions) == 0 && a.pollDue {
+		a.pollDue = false
+		for _, m := range a.matters {
+			sessions = append(sessions, m.Session)
+		}
+	}
+	return sessions
+}
+
+// AtKeyboard reports whether the user is known to be there. If not, no pane is watched.
+func AtKeyboard(p presence.State) bool { return p.IdleKnown && p.Idle < keyboardIdle && !p.Locked }
+
+// Observe takes a look's result: the user's presence, and for each session whether its pane is in front.
+func (a *Alerts) Observe(p presence.State, sessions []board.Session, inFront []bool, now time.Time) {
+	a.presence = p
+	for i, s := range sessions {
+		m := a.matters[s.Key]
+		if m == nil || m.Episode != s.Episode {
+			continue
+		}
+		wasWatched, wasLooked := m.watched, m.looked
+		m.looked, m.watched = true, AtKeyboard(p) && inFront[i]
+		a.lookLimits.Set(m, time.Time{})
+
+		// A pane in front proves nothing by itself: the user may have just walked away. It takes a move of theirs.
+		came, left := m.watched && wasLooked && !wasWatched, wasWatched && !m.watched && AtKeyboard(p)
+		if m.State != event.Waiting && (came || left || m.watched && p.Idle < now.Sub(m.arrived)) {
+			m.spent = true
+			a.orders = append(a.orders, Order{Visited: m.Key})
+		}
+		a.consider(m, now)
+	}
+}
+
+// Clicked returns the key of the session that a banner leads to, or "".
+func (a *Alerts) Clicked(id string) string {
+	if g := a.groups[id]; g != nil {
+		return g.oldest().Key
+	}
+	if m := a.matters[id]; m != nil {
+		return m.Key
+	}
+	return ""
+}
+
+// ShowAgain brings back the banner of a wait, after a press that closed it and was ignored.
+func (a *Alerts) ShowAgain(key string, now time.Time) {
+	if m := a.matters[key]; m != nil && m.State == event.Waiting {
+		a.withdraw(m)
+		a.consider(m, now)
+	}
+}
+
+// consider makes the screen and the phone agree with one matter.
+func (a *Alerts) consider(m *matter, now time.Time) {
+	muted := a.policy.mutes(m.Session, now)
+	if muted && m.State != event.Waiting && m.announced.IsZero() {
+		m.spent = true // only what still waits is announced after a mute
+	}
+	switch {
+	case !m.looked:
+		return
+	case m.spent || muted || m.watched:
+		a.withdraw(m)
+		return
+	case m.State == event.Waiting:
+		a.announceWait(m, now)
+	case m.announced.IsZero():
+		m.announced = now
+		a.announceOutcome(m, now)
+	}
+	if !m.pushed && len(a.policy.Push.URLs) > 0 && a.away(m, now) {
+		m.pushed = true
+		a.orders = append(a.orders, Order{Key: m.Key, Push: a.pushMessage(m.Session)})
+	}
+}
+
+func (a *Alerts) away(m *matter, now time.Time) bool {
+	absence := now.Sub(m.announced)
+	if a.presence.IdleKnown {
+		absence = a.presence.Idle
+	}
+	return a.presence.Locked || absence >= a.policy.Push.AwayAfter.Duration
+}
+
+func (a *Alerts) announceWait(m *matter, now time.Time) {
+	first := m.announced.IsZero()
+	if first {
+		m.announced = now
+	}
+	due := 0
+	for _, after := range a.policy.Reminders {
+		if now.Sub(m.announced) >= after.Duration {
+			due++
+		}
+	}
+	remind := due > m.reminders && !first
+	if m.reminders = due; remind {
+		a.withdraw(m) // a banner that is merely replaced does not pop up again
+	}
+
+	banner := a.sessionBanner(m.Session)
+	content := m.Phrase() + banner.Body + m.Token
+	if m.banner != "" && m.content == content {
+		return
+	}
+	if first || remind {
+		banner.Sound = a.sound(notify.Attention)
+	}
+	m.banner, m.content = banner.ID, content
+	a.orders = append(a.orders, Order{Show: banner})
+}
+
+func (a *Alerts) announceOutcome(m *matter, now time.Time) {
+	if a.joinGroup(m, now) {
+		return
+	}
+	banner := a.sessionBanner(m.Session)
+	banner.Sound = a.outcomeSound(m)
+	m.banner = banner.ID
+	a.orders = append(a.orders, Order{Show: banner})
+}
+
+func (a *Alerts) withdraw(m *matter) {
+	id := m.banner
+	m.banner = ""
+	if g := a.groups[id]; g != nil {
+		if delete(g.members, m); len(g.members) > 0 {
+			return
+		}
+		delete(a.groups, id)
+	}
+	if id != "" {
+		a.orders = append(a.orders, Order{Withdraw: id})
+	}
+}

@@ -1,0 +1,289 @@
+package board
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"beckon/internal/event"
+	"beckon/internal/focus"
+)
+
+// A session holds what each source has said.
+type session struct {
+	key, host string
+	origin    event.Origin
+	title     string
+	clue      focus.Clue
+	heard     time.Time // the last event of any kind
+	prompt    int64
+
+	// From the status file.
+	status     event.Status
+	statusNeed event.Need
+	statusAt   time.Time
+	doubtUntil time.Time // its "waiting" is stale until then: the request is known to be answered
+
+	// From hooks.
+	turn     bool
+	turnAt   time.Time // when the turn last opened or closed
+	began    time.Time // when this piece of work began
+	requests []request
+	released []string
+	stop     *stop    // a reply that may or may not be the end
+	outcome  *outcome // how the last turn ended, until the next prompt or a visit
+
+	exitedAt, goneAt time.Time
+	ended, quit      bool
+
+	far *far // set for a session on another machine, where none of the above is
+
+	face     Face
+	shownKey string // the request that face shows
+	choices  []event.Choice
+}
+
+type request struct {
+	event.Request
+	at         time.Time
+	background bool
+	nudge      bool // known only from a notification
+}
+
+type stop struct {
+	text       string
+	at         time.Time
+	background bool
+}
+
+type outcome struct {
+	state event.State
+	cause event.Cause
+	text  string
+	at    time.Time
+	took  time.Duration
+	quiet bool
+	told  bool
+}
+
+// over reports whether the agent behind the session is gone.
+func (s *session) over() bool { return s.ended || !s.goneAt.IsZero() }
+
+func (s *session) record(e event.Event, now time.Time) {
+	s.heard, s.title = now, cmp.Or(e.Title, s.title)
+	s.origin.Transcript, s.origin.StatusDir = e.Origin.Transcript, e.Origin.StatusDir
+	s.origin.Headless, s.origin.Place = e.Origin.Headless, e.Origin.Place
+	past := !e.At.IsZero()
+	at := onClockOf(now, e.At)
+
+	switch e.Kind {
+	case event.Restored:
+		s.restore(e, now)
+	case event.Prompted:
+		s.prompted(e, at)
+	case event.Asked:
+		s.asked(request{Request: e.Request, at: at, background: e.Background})
+	case event.Nudged:
+		s.nudged(e, at)
+	case event.Progressed:
+		s.progressed(e, at)
+	case event.Answered:
+		s.answered(at, func(r request) bool { return r.Token == e.Request.Token })
+	case event.Released:
+		s.unhold(func(r request) bool { return r.Token == e.Request.Token })
+	case event.Stopped:
+		s.stopped(e, at)
+	case event.Failed:
+		if !s.repeats(event.Failure, e.Text, at) {
+			s.closeTurn(at)
+			s.outcome = &outcome{state: event.Failure, cause: e.Cause, text: e.Text, at: at}
+		}
+	case event.Interrupted:
+		if s.stop = nil; s.status == event.NoStatus {
+			s.closeTurn(at)
+		}
+	case event.Rested:
+		if s.stop != nil && !s.stop.background || s.stop == nil && s.turn && s.status == event.NoStatus {
+			s.rest(at)
+		}
+	case event.StatusChanged:
+		s.statusChanged(e, at, past)
+	case event.Closed:
+		s.end(at, e.Ending, event.HungUp)
+	case event.Exited:
+		s.exitedAt = at
+	}
+}
+
+// onClockOf returns a past wall-clock time as a distance from now, so that a clock that is set later moves nothing.
+func onClockOf(now, then time.Time) time.Time {
+	if then.IsZero() {
+		return now
+	}
+	return now.Add(-max(now.Sub(then), 0))
+}
+
+func (s *session) restore(e event.Event, now time.Time) {
+	m := e.Memory
+	since := onClockOf(now, m.Since)
+	s.clue, s.ended = m.Clue, m.Ended
+	s.face.State, s.face.Since, s.face.Episode = m.State, since, m.Since.UnixNano()
+	s.face.Quiet = true // differs from what judge finds, so that the session is news
+	switch m.State {
+	case event.Waiting:
+		s.requests = []request{{Request: event.Request{Need: m.Need}, at: since, nudge: true}}
+		s.turn, s.turnAt = true, since
+	case event.Working:
+		s.turn, s.turnAt, s.began = true, since, since
+	case event.Done, event.Failure:
+		s.outcome = &outcome{state: m.State, cause: m.Cause, text: e.Text, at: since, told: true}
+	}
+}
+
+func (s *session) prompted(e event.Event, at time.Time) {
+	if s.began.IsZero() || !e.Machine && !s.turn {
+		s.began = at
+	}
+	if !e.Machine {
+		s.prompt = at.UnixNano()
+		if s.status != event.Blocked { // whoever can type has no dialog in the way
+			s.drop(func(request) bool { return true })
+		}
+	}
+	s.stop = nil
+	s.openTurn(at)
+}
+
+func (s *session) openTurn(at time.Time) { s.turn, s.turnAt, s.outcome = true, at, nil }
+
+func (s *session) closeTurn(at time.Time) {
+	s.turn, s.turnAt, s.stop = false, at, nil
+	s.drop(func(r request) bool { return !r.background || s.status != event.Blocked })
+}
+
+// goesOn notes that the main agent is at work, which takes back a Stop that another hook has blocked.
+func (s *session) goesOn(at time.Time) {
+	if s.stop != nil && !s.stop.background {
+		s.stop = nil
+	}
+	if !s.turn && s.status != event.AtPrompt && at.Sub(s.turnAt) > together {
+		s.openTurn(at)
+	}
+}
+
+func (s *session) asked(r request) {
+	twice := slices.ContainsFunc(s.requests, func(old request) bool {
+		return old.Key == r.Key && r.at.Sub(old.at) < together && (old.Token != "" || r.Token == "")
+	})
+	if twice || s.origin.Headless || len(s.requests) >= maxRequests { // a headless run refuses by itself
+		s.released = append(s.released, r.Token)
+		return
+	}
+	s.drop(func(old request) bool {
+		// With no status file, an agent that asks again has had its earlier answers.
+		movedOn := s.status == event.NoStatus && !old.background && !r.background && r.at.Sub(old.at) > together
+		return old.nudge || old.Key == r.Key || movedOn
+	})
+	s.requests, s.doubtUntil = append(s.requests, r), time.Time{}
+	if !r.background {
+		s.goesOn(r.at)
+	}
+}
+
+func (s *session) nudged(e event.Event, at time.Time) {
+	if s.origin.Headless {
+		return
+	}
+	switch {
+	case s.status == event.Blocked && s.face.State == event.Waiting: // announced already
+	case s.status != event.NoStatus && s.status != event.Blocked && e.Need == event.Permission: // answered already
+	case slices.ContainsFunc(s.requests, func(r request) bool { return !r.nudge || r.Text == e.Text }):
+	default:
+		s.requests = []request{{Request: event.Request{Key: e.Text, Need: e.Need, Text: e.Text}, at: at, nudge: true}}
+		s.doubtUntil = time.Time{}
+	}
+}
+
+func (s *session) progressed(e event.Event, at time.Time) {
+	s.answered(at, func(r request) bool { return r.nudge && !e.Background || !r.nudge && r.Key == e.Request.Key })
+	if !e.Background {
+		s.goesOn(at)
+	}
+}
+
+func (s *session) answered(at time.Time, which func(request) bool) {
+	if s.drop(which) && len(s.requests) == 0 {
+		s.doubtUntil = at.Add(statusLag)
+	}
+}
+
+func (s *session) stopped(e event.Event, at time.Time) {
+	if !s.turn && s.repeats(event.Done, e.Text, at) {
+		return
+	}
+	s.answered(at, func(r request) bool { return !r.background || !e.Background })
+	if !s.turn {
+		s.openTurn(at)
+	}
+	s.stop = &stop{text: e.Text, at: at, background: e.Background}
+}
+
+// repeats reports whether an ending is the last one again, from a hook that is registered twice.
+func (s *session) repeats(state event.State, text string, at time.Time) bool {
+	o := s.outcome
+	return o != nil && o.state == state && o.text == text && at.Sub(o.at) < together
+}
+
+func (s *session) statusChanged(e event.Event, at time.Time, past bool) {
+	was, wasAt := s.status, s.statusAt
+	if s.statusNeed = e.Need; e.Status == was {
+		return
+	}
+	s.status, s.statusAt = e.Status, at
+
+	switch {
+	case e.Status == event.Blocked:
+		// A request that raised no dialog in its time was settled by another hook.
+		if n := len(s.requests); n > 0 {
+			newest := s.requests[n-1].at
+			s.drop(func(r request) bool { return newest.Sub(r.at) > together })
+		}
+		return
+	case e.Status == event.NoStatus: // keep only what hooks alone would still believe
+		if was == event.AtPrompt && s.stop == nil && wasAt.After(s.turnAt) {
+			s.closeTurn(at)
+		}
+		s.drop(func(request) bool { return was != event.Blocked })
+	case was == event.Blocked:
+		// A request that came only now may be ahead of the status file.
+		s.drop(func(r request) bool { return r.nudge || !r.at.After(wasAt.Add(settle)) || at.Sub(r.at) > holdGrace })
+	default:
+		s.drop(func(r request) bool { return r.nudge })
+	}
+	s.doubtUntil = time.Time{}
+	if past && e.Status == event.Busy && !s.turn { // found at work
+		s.openTurn(at)
+	}
+}
+
+// drop removes requests and lets their hooks go. It reports whether there were any.
+func (s *session) drop(which func(request) bool) (found bool) {
+	s.requests = slices.DeleteFunc(s.requests, func(r request) bool {
+		if !which(r) {
+			return false
+		}
+		s.released, found = append(s.released, r.Token), true
+		return true
+	})
+	return found
+}
+
+// unhold lets hooks go while their requests stay open in the terminal.
+func (s *session) unhold(which func(request) bool) {
+	for i, r := range s.requests {
+		if r.Token != "" && which(r) {
+			s.released = append(s.released, r.Token)
+			s.requests[i].Token, s.requests[i].Choices = "", nil
+		}
+	}
+}

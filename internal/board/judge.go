@@ -1,0 +1,215 @@
+package board
+
+import (
+	"cmp"
+	"time"
+
+	"beckon/internal/agenda"
+	"beckon/internal/event"
+	"beckon/internal/proc"
+)
+
+// judge concludes from the facts what the session's state is now. It leaves in
+// the clock the next moment at which the answer could differ with no new event.
+func (s *session) judge(clock *agenda.Clock) Face {
+	if s.far != nil {
+		s.expireFar(clock)
+	} else {
+		s.expire(clock)
+	}
+	if !s.goneAt.IsZero() {
+		face := s.face
+		face.Gone, face.Quit = true, s.quit
+		return face
+	}
+	var face Face
+	if s.far != nil {
+		face = s.far.face
+	} else {
+		s.settleTurn(clock)
+		face = s.state(clock)
+		face.Title, face.Prompt, face.Ended = s.title, s.prompt, s.ended
+	}
+	face.Clue = s.clue
+	return face
+}
+
+// expire sees to it that no row and no held hook stays forever.
+func (s *session) expire(clock *agenda.Clock) {
+	if !s.over() && !s.exitedAt.IsZero() && clock.Passed(s.exitedAt.Add(exitGrace)) {
+		s.end(clock.Now, event.Unexplained, event.Died)
+	}
+	switch {
+	case !s.goneAt.IsZero():
+	case s.ended:
+		if s.outcome == nil || clock.Passed(s.outcome.at.Add(linger)) {
+			s.leave(clock.Now, false)
+		}
+	case (s.origin.Process == proc.Process{} || s.origin.Shared && s.face.State == event.Idle) && clock.Passed(s.heard.Add(abandoned)):
+		s.leave(clock.Now, false)
+	case s.turn && s.status == event.NoStatus && len(s.requests) == 0 && clock.Passed(s.heard.Add(linger)):
+		s.closeTurn(clock.Now)
+	}
+	// A hook is held only while the terminal's own dialog is known to be up.
+	s.unhold(func(r request) bool {
+		return s.status == event.NoStatus || !s.dialogFits(r) && clock.Passed(r.at.Add(holdGrace))
+	})
+}
+
+// dialogFits reports whether the dialog that the status file shows can be this request's.
+func (s *session) dialogFits(r request) bool {
+	return s.status == event.Blocked && (s.statusNeed != event.Dialog || r.nudge)
+}
+
+// settleTurn ends the turn once nothing says that it goes on.
+func (s *session) settleTurn(clock *agenda.Clock) {
+	if !s.turn && len(s.requests) == 0 {
+		return
+	}
+	replied := s.stop != nil && !s.stop.background
+	latest := later(s.statusAt, s.turnAt)
+	if s.stop != nil {
+		latest = later(latest, s.stop.at)
+	}
+	switch {
+	// A dialog that appears with the reply is one that the user had opened during the turn.
+	case replied && (s.status == event.AtPrompt || s.status == event.NoStatus || s.status == event.Blocked && s.statusNeed == event.Dialog):
+		if clock.Passed(latest.Add(settle)) {
+			s.rest(clock.Now)
+		}
+	case s.status != event.AtPrompt:
+	case s.statusAt.Before(s.lastSignOfWork()): // the status file has yet to catch up
+		if s.turn && clock.Passed(s.lastSignOfWork().Add(unstarted)) {
+			s.closeTurn(clock.Now)
+		}
+	case clock.Passed(latest.Add(settle)): // an interrupt or a refusal
+		s.closeTurn(clock.Now)
+	}
+}
+
+func (s *session) lastSignOfWork() time.Time {
+	if n := len(s.requests); n > 0 {
+		return later(s.turnAt, s.requests[n-1].at)
+	}
+	return s.turnAt
+}
+
+// rest ends the turn, as finished if there was a reply.
+func (s *session) rest(at time.Time) {
+	if s.stop != nil {
+		s.outcome = &outcome{state: event.Done, text: s.stop.text, at: at}
+		if !s.began.IsZero() {
+			s.outcome.took = max(s.stop.at.Sub(s.began), 0)
+		}
+		s.outcome.quiet = s.origin.Headless && s.outcome.took <= shortRun
+		s.began = time.Time{}
+	}
+	s.closeTurn(at)
+}
+
+func (s *session) state(clock *agenda.Clock) Face {
+	s.choices = nil
+	if r, waiting := s.wait(clock); waiting {
+		return s.waitingFace(r, clock.Now)
+	}
+	// A slash command is busy too, mostly for a moment.
+	busy := s.status == event.Busy && s.statusAt.After(s.turnAt) && clock.Passed(s.statusAt.Add(settle))
+	switch o := s.outcome; {
+	case s.turn || busy:
+		return s.carry(Face{State: event.Working}, cmp.Or(s.began, clock.Now), true)
+	case o != nil:
+		face := Face{State: o.state, Cause: o.cause, Detail: o.text, Took: o.took, Quiet: o.quiet, Told: o.told}
+		if o.state == event.Failure && o.text == "" {
+			face.Detail = face.Reason()
+		}
+		return s.carry(face, o.at, s.face.Since.Equal(o.at))
+	}
+	return s.carry(Face{State: event.Idle}, clock.Now, true)
+}
+
+// carry dates a face: from the last one if that was the same state and the same matter, else from since.
+func (s *session) carry(face Face, since time.Time, sameMatter bool) Face {
+	face.Since, face.Episode = since, since.UnixNano()
+	if sameMatter && face.State == s.face.State {
+		face.Since, face.Episode = s.face.Since, s.face.Episode
+	}
+	return face
+}
+
+// wait returns the request to show, if the session is blocked on the user.
+func (s *session) wait(clock *agenda.Clock) (request, bool) {
+	shown := s.face.State == event.Waiting
+	if s.origin.Headless {
+		return request{}, false
+	}
+	if len(s.requests) > 0 {
+		switch r := s.requests[0]; {
+		case r.nudge && (s.status == event.NoStatus || r.Need != event.Permission):
+			return r, true
+		case s.status == event.NoStatus:
+			return r, shown && s.shownKey == r.Key || clock.Passed(r.at.Add(settle))
+		case s.dialogFits(r):
+			// The hook that comes after its own dialog's status has nothing more to prove.
+			return r, shown && s.shownKey == "" || clock.Passed(later(s.statusAt, r.at).Add(settle))
+		}
+	}
+	// Only the status file shows this dialog. Outside a turn, the user opened it.
+	if s.status != event.Blocked || s.statusNeed == event.Dialog && (!s.turn || s.stop != nil) {
+		return request{}, false
+	}
+	r := request{Request: event.Request{Need: s.statusNeed}, at: s.statusAt}
+	return r, clock.Passed(later(s.statusAt.Add(settle), s.doubtUntil))
+}
+
+func (s *session) waitingFace(r request, now time.Time) Face {
+	face := Face{State: event.Waiting, Need: r.Need, Detail: r.Text, Open: len(s.requests), Token: r.Token}
+	same := (s.shownKey == r.Key || s.shownKey == "") && (s.status != event.Blocked || !s.face.Since.Before(s.statusAt))
+	since := now
+	if s.face.State == "" && s.status == event.Blocked { // found waiting
+		since = s.statusAt
+	}
+	s.shownKey, s.choices = r.Key, r.Choices
+	return s.carry(face, since, same)
+}
+
+// end deals with the agent's going: what was left unfinished has failed, and what a headless run had to tell stays.
+func (s *session) end(at time.Time, how event.Ending, cause event.Cause) {
+	replied := s.stop != nil && !s.stop.background && (s.status != event.Busy || at.Sub(s.stop.at) < statusLag)
+	resting := s.status == event.AtPrompt && s.statusAt.After(s.turnAt)
+	atWork := (s.turn || s.face.State == event.Working || s.face.State == event.Waiting && len(s.requests) > 0) && !replied && !resting
+
+	switch {
+	case s.origin.Headless && s.stop != nil:
+		s.rest(at)
+	case how == event.Unexplained && atWork:
+		s.outcome = &outcome{state: event.Failure, cause: cause, at: at}
+	case !s.origin.Headless:
+		s.outcome = nil
+	}
+	s.status = event.NoStatus
+	s.closeTurn(at)
+	if s.ended = true; s.outcome == nil || s.outcome.quiet {
+		s.leave(at, how != event.Replaced && !s.origin.Headless)
+	}
+}
+
+func (s *session) leave(at time.Time, quit bool) {
+	if s.goneAt.IsZero() {
+		s.goneAt, s.quit = at, quit
+		s.drop(func(request) bool { return true })
+	}
+}
+
+func (s *session) visit(now time.Time) {
+	if s.far != nil {
+		s.far.visit(now)
+	}
+	s.outcome = nil
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}

@@ -1,0 +1,135 @@
+package control
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"syscall"
+	"time"
+
+	"beckon/internal/proc"
+	"beckon/internal/version"
+	"beckon/ipc"
+)
+
+// The ways in which no app answers.
+var (
+	ErrNotRunning = errors.New("the app is not running; start it with `beckon`")
+	ErrNoAnswer   = errors.New("the app does not answer; end its process and start it again")
+)
+
+// replyTimeout is long because "focus" replies only when the window is there.
+const replyTimeout = 15 * time.Second
+
+// Stream sends a request and passes on each reply, until each returns an error or the app hangs up.
+// That gives io.EOF.
+func Stream[T any](ctx context.Context, request Request, each func(T) error) error {
+	app, err := ipc.Dial()
+	if refused, ok := errors.AsType[*fs.PathError](err); ok {
+		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ECONNREFUSED) {
+			return ErrNotRunning
+		}
+		return fmt.Errorf("cannot reach the app at %s: %w", refused.Path, refused.Err)
+	} else if err != nil {
+		return err
+	}
+	defer app.Close()
+	defer context.AfterFunc(ctx, func() { _ = app.Close() })()
+
+	_ = app.SetDeadline(time.Now().Add(replyTimeout))
+	body, _ := json.Marshal(request) // two strings always encode
+	_, err = app.Write(append(ipc.Header{Kind: ipc.KindControl, Version: version.Number}.Append(nil), body...))
+	for replies, answered := json.NewDecoder(app), false; ; answered = true {
+		var reply Reply
+		if err == nil {
+			err = replies.Decode(&reply)
+		}
+		switch {
+		case errors.Is(ctx.Err(), context.Canceled):
+			return ctx.Err()
+		case err != nil && answered:
+			return io.EOF
+		case err != nil:
+			return ErrNoAnswer
+		case reply.Error != "":
+			return errors.New(reply.Error)
+		}
+		_ = app.SetDeadline(time.Time{})
+		var data T
+		if reply.Data != nil {
+			if err := json.Unmarshal(reply.Data, &data); err != nil {
+				return err
+			}
+		}
+		if err := each(data); err != nil {
+			return err
+		}
+	}
+}
+
+// Call sends a request and returns its one reply.
+func Call[T any](ctx context.Context, op, argument string) (result T, err error) {
+	enough := errors.New("one reply is enough")
+	err = Stream(ctx, Request{op, argument}, func(reply T) error {
+		result = reply
+		return enough
+	})
+	if errors.Is(err, enough) {
+		err = nil
+	}
+	return result, err
+}
+
+// Do sends a request whose reply holds nothing.
+func Do(ctx context.Context, op, argument string) error {
+	_, err := Call[struct{}](ctx, op, argument)
+	return err
+}
+
+// About describes the running app.
+func About(ctx context.Context) (Info, error) { return Call[Info](ctx, OpAbout, "") }
+
+// Sample has the app show a banner.
+func Sample(ctx context.Context) error { return Do(ctx, OpSample, "") }
+
+// Quit ends the app, and returns once its process is gone. A relay only gives up the socket.
+func Quit(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, replyTimeout)
+	defer cancel()
+	gone := make(chan struct{})
+	relay := false
+	err := Stream(ctx, Request{Op: OpQuit}, func(app Info) error {
+		info, _ := proc.Lookup(app.PID) // the zero process has exited
+		if relay = app.Relay; !relay {
+			proc.OnExit(info.Process, func() { close(gone) })
+		}
+		return nil
+	})
+	if !errors.Is(err, io.EOF) {
+		return err
+	}
+	if relay {
+		return nil
+	}
+	select {
+	case <-gone:
+		return nil
+	case <-ctx.Done():
+		return ErrNoAnswer
+	}
+}
+
+// Events calls ready once it listens, then each for every hook payload, until ctx ends or the app quits.
+func Events(ctx context.Context, ready func(), each func(Payload)) error {
+	return Stream(ctx, Request{Op: OpEvents}, func(p Payload) error {
+		if p.Body == nil {
+			ready()
+		} else {
+			each(p)
+		}
+		return nil
+	})
+}

@@ -1,0 +1,97 @@
+// Package control is how Beckon's commands talk to the running app: the requests,
+// the replies, and a client for them.
+//
+// Anything that runs as the user can send a request, the agent included. So there
+// is none that grants a permission, and none that carries a command to run.
+package control
+
+import (
+	"encoding/json"
+	"time"
+
+	"beckon/internal/event"
+	"beckon/notify"
+)
+
+// Request is the body of a control message.
+type Request struct {
+	Op       string `json:"op"`
+	Argument string `json:"argument,omitempty"`
+}
+
+// The operations, each with its argument and its reply.
+const (
+	OpAbout    = "about"    // replies Info
+	OpStatus   = "status"   // replies Status
+	OpWatch    = "watch"    // replies Status, again at each change
+	OpEvents   = "events"   // replies nothing, then each Payload
+	OpFocus    = "focus"    // an id, a project or ""; replies the session's label
+	OpMute     = "mute"     // a duration; 0 unmutes
+	OpSample   = "sample"   // shows a banner
+	OpReload   = "reload"   // reads the remotes from the state file
+	OpActivate = "activate" // the URL of a click on a Windows toast
+	OpQuit     = "quit"     // replies, and hangs up by exiting
+	OpReports  = "reports"  // replies a stream of Frames about this machine's sessions
+	OpSelect   = "select"   // a session's key; selects its pane and raises no window
+)
+
+// Reply is one line of the app's answer.
+type Reply struct {
+	Error string          `json:"error,omitempty"`
+	Data  json.RawMessage `json:"data,omitempty"`
+}
+
+// Info describes the running app.
+type Info struct {
+	Version    string      `json:"version"`
+	PID        int         `json:"pid"`
+	Program    string      `json:"program"`
+	Relay      bool        `json:"relay"` // it is a relay standing in for an app, with no desktop
+	StateDir   string      `json:"state_dir"`
+	LastEvent  time.Time   `json:"last_event,omitzero"`
+	Notifier   notify.Info `json:"notifier"`
+	MutedUntil time.Time   `json:"muted_until,omitzero"`
+	Remotes    []Link      `json:"remotes,omitempty"`
+}
+
+// Link is the state of the way to one remote.
+type Link struct {
+	Name      string `json:"name"`
+	Connected bool   `json:"connected"`
+	Problem   string `json:"problem,omitempty"`
+}
+
+// Status is what "beckon status --json" prints. Its fields are a promise to other programs.
+type Status struct {
+	Sessions []Session `json:"sessions"`
+}
+
+// Session is one row of Status.
+type Session struct {
+	ID      string      `json:"id"`
+	Agent   string      `json:"agent"`
+	Host    string      `json:"host"`
+	Project string      `json:"project"`
+	Dir     string      `json:"dir"`
+	Title   string      `json:"title"`
+	State   event.State `json:"state"`
+	Detail  string      `json:"detail"`
+	Since   time.Time   `json:"since"`
+	Label   string      `json:"label"` // as the menu names it
+}
+
+// Payload is a hook's payload as it arrived.
+type Payload struct {
+	Agent       string          `json:"agent"`
+	HookVersion string          `json:"hook_version"`
+	Body        json.RawMessage `json:"body"`
+}
+
+// Frame is one line from a relay to the app at the other end. One that is empty is a sign of life.
+type Frame struct {
+	Begin    bool          `json:"begin,omitempty"` // a report of every session follows
+	Report   *event.Report `json:"report,omitempty"`
+	Complete bool          `json:"complete,omitempty"` // and that was all of them
+	Selected bool          `json:"selected,omitempty"` // the answer to "select this pane"
+	Error    string        `json:"error,omitempty"`    // why not
+}

@@ -1,0 +1,9 @@
+package peer
+
+import "syscall"
+
+// IsSelf reports whether the other end of the socket runs under this account.
+func IsSelf(fd int) bool {
+	other, err := syscall.GetsockoptUcred(fd, syscall.SOL_SOCKET, syscall.SO_PEERCRED)
+	return err == nil && int(other.Uid) == syscall.Geteuid()
+}

@@ -1,0 +1,115 @@
+package server
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+	"time"
+)
+
+const (
+	maxBody = 32 << 20
+	// Bodies past largeBody take turns at a few slots, which bounds the memory
+	// that clients can claim and never delays an ordinary payload.
+	largeBody  = 256 << 10
+	largeSlots = 4
+)
+
+var (
+	errTooLarge  = errors.New("the payload is over 32 MiB")
+	errNotObject = errors.New("the payload is not a JSON object")
+	errCrowded   = errors.New("too many large payloads at once")
+)
+
+type bodyReader struct{ slots chan struct{} }
+
+func newBodyReader() *bodyReader { return &bodyReader{slots: make(chan struct{}, largeSlots)} }
+
+// read returns the first JSON object in r, without waiting for r to end: agents
+// sometimes leave a hook's input open. The caller calls release when it is done
+// with the body, also after an error.
+func (b *bodyReader) read(r io.Reader, deadline time.Time) (body []byte, release func(), err error) {
+	var (
+		object framer
+		large  bool
+	)
+	release = func() {
+		if large {
+			<-b.slots
+		}
+	}
+	for {
+		if len(body) >= largeBody && !large {
+			select {
+			case b.slots <- struct{}{}:
+				large = true
+			case <-time.After(time.Until(deadline)):
+				return nil, release, errCrowded
+			}
+		}
+		if len(body) == cap(body) {
+			body = slices.Grow(body, min(max(3*len(body), 4<<10), maxBody+1-len(body)))
+		}
+		n, readErr := r.Read(body[len(body):cap(body)])
+		body = body[:len(body)+n]
+		switch complete, err := object.scan(body); {
+		case err != nil:
+			return nil, release, err
+		case object.at > maxBody:
+			return nil, release, errTooLarge
+		case complete:
+			return body[object.start:object.at], release, nil
+		case readErr != nil:
+			return nil, release, readErr
+		}
+	}
+}
+
+// A framer finds where a JSON object ends, many times faster than a parser,
+// which matters because the hook waits for it. It does not validate.
+type framer struct {
+	start, at, depth int
+	inString         bool
+}
+
+// scan goes on through data, which has grown since the last call.
+func (f *framer) scan(data []byte) (complete bool, err error) {
+	for f.at < len(data) {
+		if f.inString {
+			f.skipString(data)
+			continue
+		}
+		c := data[f.at]
+		f.at++
+		switch {
+		case c == '{':
+			if f.depth++; f.depth == 1 {
+				f.start = f.at - 1
+			}
+		case f.depth == 0:
+			if bytes.IndexByte([]byte(" \t\r\n\ufeff"), c) < 0 { // Windows shells put a BOM first
+				return false, errNotObject
+			}
+		case c == '"':
+			f.inString = true
+		case c == '}':
+			if f.depth--; f.depth == 0 {
+				return true, nil
+			}
+		}
+	}
+	return false, nil
+}
+
+// skipString moves past the next quote, which ends the string unless it is escaped.
+func (f *framer) skipString(data []byte) {
+	i := bytes.IndexByte(data[f.at:], '"')
+	if i < 0 {
+		f.at = len(data)
+		return
+	}
+	before := data[:f.at+i]
+	backslashes := len(before) - len(bytes.TrimRight(before, `\`))
+	f.at, f.inString = len(before)+1, backslashes%2 == 1
+}

@@ -1,0 +1,194 @@
+//go:build unix
+
+package server
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"net"
+	"os"
+	"path/filepath"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+	"github.com/gofrs/flock"
+
+	"beckon/internal/peer"
+	"beckon/ipc"
+)
+
+// socket is a listener that comes back when its file or folder is deleted.
+type socket struct {
+	address string
+	changes *fsnotify.Watcher // nil if the system has no watch to spare
+
+	mu       sync.Mutex
+	listener *net.UnixListener
+	file     fs.FileInfo
+	lock     *flock.Flock
+	closed   bool
+}
+
+// Listen claims the address, or returns ErrRunning. A socket left by a crash is reclaimed.
+func Listen() (net.Listener, error) {
+	address, err := ipc.Address()
+	if err != nil {
+		return nil, err
+	}
+	s := &socket{address: address}
+	if s.changes, err = fsnotify.NewWatcher(); err != nil {
+		slog.Warn("cannot watch the socket's folder", "error", err)
+	}
+	if err := s.bind(); err != nil {
+		_ = s.Close()
+		return nil, err
+	}
+	if s.changes != nil {
+		go s.keep()
+	}
+	return s, nil
+}
+
+func (s *socket) bind() error {
+	dir := filepath.Dir(s.address)
+	if err := ownFolder(dir); err != nil {
+		return err
+	}
+	// The lock, not the socket, says who runs: the system drops it at a crash, and two starts cannot both win it.
+	if s.lock != nil {
+		_ = s.lock.Close()
+	}
+	s.lock = flock.New(s.address + ".lock")
+	if won, err := s.lock.TryLock(); err != nil {
+		return fmt.Errorf("cannot lock the socket: %w", err)
+	} else if !won {
+		return ErrRunning
+	}
+	if info, err := os.Lstat(s.address); err == nil && info.Mode().Type() == fs.ModeSocket {
+		_ = os.Remove(s.address)
+	}
+	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: s.address, Net: "unix"})
+	if err != nil {
+		return err
+	}
+	listener.SetUnlinkOnClose(false) // by then the path may be a successor's
+	if s.listener != nil {
+		_ = s.listener.Close()
+	}
+	s.listener = listener
+	if s.file, err = os.Lstat(s.address); err != nil {
+		return err
+	}
+	if s.changes != nil {
+		_ = s.changes.Add(dir)
+	}
+	return os.Chmod(s.address, 0o600)
+}
+
+// ownFolder makes sure that no other account can replace the socket.
+func ownFolder(dir string) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	// Both the name and what it leads to count: another account could plant a link in /tmp.
+	for _, stat := range []func(string) (fs.FileInfo, error){os.Lstat, os.Stat} {
+		info, err := stat(dir)
+		if err != nil {
+			return err
+		}
+		if owner := int(info.Sys().(*syscall.Stat_t).Uid); owner != os.Geteuid() && owner != 0 {
+			return fmt.Errorf("%s belongs to another account; remove it, or set BECKON_SOCKET to a path of your own", dir)
+		}
+	}
+	return nil
+}
+
+func (s *socket) inPlace() bool {
+	info, err := os.Lstat(s.address)
+	return err == nil && os.SameFile(info, s.file)
+}
+
+func (s *socket) keep() {
+	var retry <-chan time.Time
+	for {
+		select {
+		case change, open := <-s.changes.Events:
+			if !open {
+				return
+			}
+			if change.Has(fsnotify.Remove | fsnotify.Rename) {
+				retry = time.After(300 * time.Millisecond) // lets an "rm -r" finish
+			}
+		case <-s.changes.Errors:
+		case <-retry:
+			if err := s.restore(); err != nil {
+				slog.Warn("the socket was deleted and cannot be made again", "error", err)
+				retry = time.After(10 * time.Second)
+			}
+		}
+	}
+}
+
+func (s *socket) restore() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed || s.inPlace() {
+		return nil
+	}
+	return s.bind()
+}
+
+func (s *socket) current() *net.UnixListener {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.listener
+}
+
+func (s *socket) Accept() (net.Conn, error) {
+	for {
+		listener := s.current()
+		conn, err := listener.AcceptUnix()
+		switch {
+		case errors.Is(err, net.ErrClosed) && listener != s.current():
+		case err != nil:
+			return nil, err
+		case sameAccount(conn):
+			return conn, nil
+		default:
+			slog.Warn("refused a connection from another account")
+			_ = conn.Close()
+		}
+	}
+}
+
+func sameAccount(conn *net.UnixConn) (same bool) {
+	if raw, err := conn.SyscallConn(); err == nil {
+		_ = raw.Control(func(fd uintptr) { same = peer.IsSelf(int(fd)) })
+	}
+	return same
+}
+
+func (s *socket) Addr() net.Addr { return s.current().Addr() }
+
+func (s *socket) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.closed = true
+	if s.changes != nil {
+		_ = s.changes.Close()
+	}
+	if s.listener != nil {
+		if s.inPlace() {
+			_ = os.Remove(s.address)
+		}
+		_ = s.listener.Close()
+	}
+	if s.lock != nil {
+		return s.lock.Close()
+	}
+	return nil
+}

@@ -1,0 +1,56 @@
+// Package state stores what Beckon remembers between runs, in two versioned
+// files: state.json for the user's choices, and sessions.json for the open sessions.
+// Neither ever holds a prompt, a command, a reply or a title.
+package state
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/natefinch/atomic"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const formatVersion = 1
+
+// ErrDamaged marks a file that is not what Beckon wrote.
+var ErrDamaged = errors.New("damaged")
+
+// read fills into from the file, which need not exist.
+func read(path string, into any) error {
+	content, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	content, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), content) // what it cannot decode is no JSON either
+	var header struct{ Version int }
+	if err = json.Unmarshal(content, &header); err == nil {
+		if header.Version > formatVersion {
+			return fmt.Errorf("%s was written by a newer Beckon; upgrade, or delete the file", path)
+		}
+		err = json.Unmarshal(content, into)
+	}
+	if err != nil {
+		return fmt.Errorf("%s is %w: %w", path, ErrDamaged, err)
+	}
+	return nil
+}
+
+func write(path string, value any) error {
+	content, err := json.MarshalIndent(value, "", "\t")
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return atomic.WriteFile(path, bytes.NewReader(append(content, '\n')))
+}

@@ -1,0 +1,72 @@
+// Package text makes strings from outside fit to show. Every such string passes
+// through it once, on the way in; each output then escapes for its own format.
+package text
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+
+	"golang.org/x/text/unicode/bidi"
+)
+
+// Line returns s as one line of valid UTF-8 and at most limit characters, with
+// no control or direction-changing characters. A cut ends in an ellipsis.
+func Line(s string, limit int) string {
+	var line []rune
+	for _, r := range s {
+		switch {
+		case unicode.IsSpace(r):
+			if len(line) > 0 && line[len(line)-1] != ' ' {
+				line = append(line, ' ')
+			}
+		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r), unicode.Is(unicode.Noncharacter_Code_Point, r), r == '\ufeff':
+		case len(line) >= limit:
+			return string(line[:limit-1]) + "…"
+		default:
+			line = append(line, r)
+		}
+	}
+	return strings.TrimSuffix(string(line), " ")
+}
+
+// Evident reports whether a reader who sees s sees all of it, in order: it is one
+// line within the limit, and no character is invisible or turns the text around.
+func Evident(s string, limit int) bool {
+	return s != "" && Line(s, limit) == s && !strings.ContainsFunc(s, func(r rune) bool {
+		const brailleBlank = '\u2800'
+		direction, _ := bidi.LookupRune(r)
+		class := direction.Class()
+		return !unicode.IsPrint(r) || r == brailleBlank || r == unicode.ReplacementChar ||
+			unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector, unicode.Mn, unicode.Me) ||
+			class == bidi.R || class == bidi.AL || class == bidi.AN
+	})
+}
+
+// Duration spells d as people say it: "40 s", "4 min", "2 h 5 min", "3 days".
+func Duration(d time.Duration) string {
+	minutes := int(d.Minutes())
+	switch {
+	case minutes < 1:
+		return fmt.Sprintf("%d s", max(int(d.Seconds()), 0))
+	case minutes < 60:
+		return fmt.Sprintf("%d min", minutes)
+	case minutes >= 48*60:
+		return fmt.Sprintf("%d days", minutes/(24*60))
+	case minutes%60 == 0:
+		return fmt.Sprintf("%d h", minutes/60)
+	}
+	return fmt.Sprintf("%d h %d min", minutes/60, minutes%60)
+}
+
+// Join puts the parts that are not empty side by side, as titles and menu rows show them.
+func Join(parts ...string) string {
+	var kept []string
+	for _, part := range parts {
+		if part != "" {
+			kept = append(kept, part)
+		}
+	}
+	return strings.Join(kept, " · ")
+}

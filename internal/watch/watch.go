@@ -1,0 +1,163 @@
+// Package watch learns everything that can be learnt on the agent's machine, from
+// hooks, status files, transcripts and the process table, and reports it as one
+// stream of events. It is woken by the system and never polls. It concludes
+// nothing: that is for package board.
+package watch
+
+import (
+	"cmp"
+	"errors"
+	"log/slog"
+	"os"
+	"sync"
+
+	"github.com/fsnotify/fsnotify"
+
+	"beckon/internal/agent"
+	"beckon/internal/event"
+	"beckon/internal/proc"
+)
+
+// Watcher watches one user's sessions.
+type Watcher struct {
+	emit  func(...event.Event)
+	home  string
+	holds holds
+
+	mu          sync.Mutex // held while emitting, which keeps the stream in order
+	files       *fsnotify.Watcher
+	sessions    map[string]*session // by key
+	byName      map[name]*session   // the latest process of each session id
+	transcripts map[string][]*session
+	statusDirs  map[string]*agent.Agent
+	statusFiles map[string]*session
+}
+
+type name struct{ agent, id string }
+
+// A session is what it takes to go on watching one.
+type session struct {
+	agent      *agent.Agent
+	origin     event.Origin
+	hooked     bool // a hook has told its environment
+	statusFile string
+	tail       tail
+	stopExit   func()
+}
+
+// New returns a Watcher that calls emit with events that happened together.
+// Emit returns once they are dealt with; it must not wait for a method of the Watcher other than Answer or Release.
+func New(emit func(...event.Event)) *Watcher {
+	w := &Watcher{
+		emit:        emit,
+		sessions:    map[string]*session{},
+		byName:      map[name]*session{},
+		transcripts: map[string][]*session{},
+		statusDirs:  map[string]*agent.Agent{},
+		statusFiles: map[string]*session{},
+	}
+	w.home, _ = os.UserHomeDir() // without one there is no socket either
+	var err error
+	if w.files, err = fsnotify.NewWatcher(); err != nil {
+		slog.Warn("cannot watch files, so only hooks are heard", "error", err)
+	} else {
+		go w.followFiles()
+	}
+	return w
+}
+
+// Close stops watching files and lets every held hook go.
+func (w *Watcher) Close() {
+	w.ReleaseAll()
+	if w.files != nil {
+		_ = w.files.Close()
+	}
+}
+
+func (w *Watcher) followFiles() {
+	for {
+		select {
+		case change, open := <-w.files.Events:
+			if !open {
+				return
+			}
+			w.locked(func() {
+				for _, s := range w.transcripts[change.Name] {
+					w.send(s, w.readTranscript(s)...)
+				}
+				w.statusFileChanged(change)
+			})
+		case err := <-w.files.Errors:
+			if errors.Is(err, fsnotify.ErrEventOverflow) {
+				w.locked(w.rereadStatusFiles)
+			}
+		}
+	}
+}
+
+func (w *Watcher) locked(f func()) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	f()
+}
+
+// watchPath reports whether changes of the file or folder will now be heard.
+func (w *Watcher) watchPath(path string) bool { return w.files != nil && w.files.Add(path) == nil }
+
+// send emits events as those of one session.
+func (w *Watcher) send(s *session, events ...event.Event) {
+	if len(events) > 0 {
+		w.emit(s.own(events)...)
+	}
+}
+
+func (s *session) own(events []event.Event) []event.Event {
+	for i := range events {
+		events[i].Origin = s.origin
+	}
+	return events
+}
+
+// track returns the session with that origin, and begins to watch it if it is new.
+func (w *Watcher) track(a *agent.Agent, origin event.Origin) (s *session, isNew bool) {
+	if s = w.sessions[origin.Key()]; s != nil {
+		return s, false
+	}
+	if origin.Root == "" {
+		origin.Root, origin.Worktree = findProject(origin.Dir, w.home)
+	}
+	s = &session{agent: a, origin: origin, stopExit: func() {}}
+	w.sessions[origin.Key()], w.byName[name{a.Name, origin.ID}] = s, s
+	if origin.Process != (proc.Process{}) {
+		s.stopExit = proc.OnExit(origin.Process, func() { w.locked(func() { w.exited(s) }) })
+	}
+	return s, true
+}
+
+func (w *Watcher) exited(s *session) {
+	w.send(s, append(w.readTranscript(s), event.Event{Kind: event.Exited})...)
+}
+
+// Forget stops watching the sessions with these keys.
+func (w *Watcher) Forget(keys []string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, key := range keys {
+		s := w.sessions[key]
+		if s == nil {
+			continue
+		}
+		s.stopExit()
+		w.dropTranscript(s)
+		delete(w.sessions, key)
+		if n := (name{s.agent.Name, s.origin.ID}); w.byName[n] == s {
+			delete(w.byName, n)
+		}
+		if w.statusFiles[s.statusFile] == s {
+			delete(w.statusFiles, s.statusFile)
+		}
+	}
+}
+
+// nameless gives a payload with no session id, as typed by hand, one for its folder.
+func nameless(o event.Origin) string { return cmp.Or(o.ID, folderName(o.Dir), "unnamed") }

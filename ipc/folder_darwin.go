@@ -1,0 +1,3 @@
+package ipc
+
+const socketFolder = "Library/Application Support/beckon/run"

@@ -1,0 +1,3 @@
+package ipc
+
+const socketFolder = ".local/state/beckon/run"
