@@ -76,7 +76,9 @@ func TestTheRealCodexRunsOurHooksOnceTrusted(t *testing.T) {
 	rig.Eventually(t, "Codex to store the trust", func() bool { return strings.Contains(u.read(u.path(".codex/config.toml")), "trusted_hash") })
 	pane.Await("mock-model")
 	pane.Submit("BASH pwd")
-	awaitEvents(t, heard, "SessionStart", "UserPromptSubmit", "PostToolUse", "Stop")
+	pane.Await("Yes, proceed")
+	pane.Press("y")
+	awaitEvents(t, heard, "SessionStart", "UserPromptSubmit", "PermissionRequest", "PostToolUse", "Stop")
 	u.mentions(heard(), "args=codex")
 	if strings.Contains(heard(), `"PreToolUse"`) || strings.Contains(pane.Screen(), "clamp") {
 		t.Errorf("the matcher or a timeout was not accepted:\n%s\n%s", heard(), pane.Screen())

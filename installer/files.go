@@ -105,7 +105,7 @@ func (j *job) removeFiles() error {
 	}
 	j.record.Dirs = appendNew(j.record.Dirs, paths.StateDir())
 	return j.step(removed, "Beckon's state, log and backups", func() error {
-		err := each(state, os.RemoveAll)
+		err := each(state, removeTree)
 		if j.FromApp {
 			return nil // Windows keeps the log while the app has it open
 		}
@@ -126,6 +126,18 @@ func stateFiles() []string {
 		}
 	}
 	return files
+}
+
+// removeTree is os.RemoveAll by way of removeFile, which also copes with a file in use on Windows.
+func removeTree(path string) error {
+	var children []string
+	if info, err := os.Lstat(path); err == nil && info.IsDir() {
+		entries, _ := os.ReadDir(path)
+		for _, entry := range entries {
+			children = append(children, filepath.Join(path, entry.Name()))
+		}
+	}
+	return errors.Join(each(children, removeTree), removeFile(path))
 }
 
 func each(paths []string, do func(string) error) error {

@@ -36,8 +36,10 @@ type user struct {
 }
 
 func newUser(t *testing.T) *user {
-	u := &user{T: t, build: t.TempDir(), bin: t.TempDir()}
-	u.home = rig.ScratchHome(t)
+	u := &user{T: t, build: scratchDir(t), bin: scratchDir(t)}
+	home := rig.ScratchHome(t)
+	t.Cleanup(func() { _ = removeTree(home) })
+	u.home = home
 	t.Setenv("PATH", u.bin)
 	t.Setenv("SUDO_USER", "")
 	replace(t, &systemProgramFolders, nil)
@@ -45,6 +47,13 @@ func newUser(t *testing.T) *user {
 	isolateSystem(t)
 	u.buildPrograms("1")
 	return u
+}
+
+// scratchDir is t.TempDir without os.RemoveAll, which Wine cannot do.
+func scratchDir(t *testing.T) string {
+	dir := rig.ShortDir(t)
+	t.Cleanup(func() { _ = removeTree(dir) })
+	return dir
 }
 
 func replace[T any](t *testing.T, variable *T, value T) {

@@ -234,7 +234,7 @@ func TestAnUpgradeKeepsCodexsHooksTheSame(t *testing.T) {
 	codex := Options{Agent: "codex", HooksOnly: true}
 	u.mentions(strings.Join(u.install(codex).Notes, "\n"), "Hooks need review")
 	trusted := u.read(u.path(".codex/hooks.json"))
-	u.build = t.TempDir()
+	u.build = scratchDir(t)
 	u.buildPrograms("2")
 	u.install(codex)
 	if u.read(u.path(".codex/hooks.json")) != trusted {
@@ -259,7 +259,7 @@ func TestTheHookRunsThroughAnUpgradeAndWithoutTheBuildFolder(t *testing.T) {
 	if files, err := programFiles(t.Context(), p); err != nil || len(files) == 0 || len(outdated(files)) > 0 {
 		t.Errorf("the programs were not replaced: %v", err)
 	}
-	u.must(os.RemoveAll(u.build))
+	u.must(removeTree(u.build))
 	fresh := exec.Command(hook)
 	fresh.Stdin = strings.NewReader("payload")
 	u.mentions(rig.Must(t, fresh), "payload")

@@ -41,7 +41,7 @@ func TestLaunchAgentOpensTheBundleOnce(t *testing.T) {
 }
 
 func TestBundle(t *testing.T) {
-	programs, bundle := t.TempDir(), filepath.Join(t.TempDir(), BundleName)
+	programs, bundle := rig.ShortDir(t), filepath.Join(rig.ShortDir(t), BundleName)
 	if err := WriteBundle(bundle, programs); err == nil {
 		t.Error("a bundle was made without programs")
 	}

@@ -6,11 +6,13 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"beckon/internal/rig"
 )
 
 func saved(t *testing.T, content string, mode os.FileMode) string {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "settings.json")
+	path := filepath.Join(rig.ShortDir(t), "settings.json")
 	if err := errors.Join(os.WriteFile(path, []byte(content), mode), os.Chmod(path, mode)); err != nil {
 		t.Fatal(err)
 	}
@@ -65,7 +67,7 @@ func TestWhatCannotBeReadIsNotEmpty(t *testing.T) {
 	if err := os.Truncate(huge, MaxSize+1); err != nil {
 		t.Fatal(err)
 	}
-	for path, cause := range map[string]string{t.TempDir(): "not a regular file", huge: "larger than 8 MiB"} {
+	for path, cause := range map[string]string{rig.ShortDir(t): "not a regular file", huge: "larger than 8 MiB"} {
 		if _, err := Load(path, strict); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("got %v, want %q", err, cause)
 		}
