@@ -177,6 +177,7 @@ func TestFrozenDaemonOrBus(t *testing.T) {
 			d := startDesktop(t).open()
 			d.Show(Banner{ID: "stale", Title: "stale", Sticky: true})
 			d.awaitCount(1)
+			d.Run("dunstctl", "set-paused", "true") // or dunst takes a minute to draw so many
 			then := part(d.Desktop).Freeze()
 			for i := range 2000 {
 				d.Show(Banner{ID: fmt.Sprint(i % 200), Title: fmt.Sprint("session ", i), Sticky: true})
@@ -190,7 +191,9 @@ func TestFrozenDaemonOrBus(t *testing.T) {
 			then(syscall.SIGCONT)
 			d.awaitState(shown)
 			d.awaitCount(200)
-			d.AwaitBanner("session 1999")
+			rig.Eventually(t, "the latest text", func() bool {
+				return slices.ContainsFunc(d.OpenBanners(), func(b rig.Banner) bool { return b.Title == "session 1999" })
+			})
 			d.Close()
 			d.awaitCount(0)
 		})

@@ -1,0 +1,127 @@
+package notify
+
+import (
+	"context"
+	"crypto/rand"
+	"runtime"
+	"testing"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+	"golang.org/x/sys/windows/registry"
+
+	"beckon/internal/rig"
+	"beckon/tray"
+)
+
+// register gives the test an identity of its own, so that it touches no toast of an installed Beckon.
+func register(t *testing.T) *toasts {
+	app := "Beckon.Test." + rand.Text()
+	path := `Software\Classes\AppUserModelId\` + app
+	key, _, err := registry.CreateKey(registry.CURRENT_USER, path, registry.SET_VALUE)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer key.Close()
+	t.Cleanup(func() {
+		_ = registry.DeleteKey(registry.CURRENT_USER, path)
+		_ = registry.DeleteKey(registry.CURRENT_USER, `Software\Microsoft\Windows\CurrentVersion\Notifications\Settings\`+app)
+	})
+	if err := key.SetStringValue("DisplayName", "Beckon test"); err != nil {
+		t.Fatal(err)
+	}
+	return &toasts{app: app}
+}
+
+func underWine() bool {
+	return windows.NewLazySystemDLL("ntdll.dll").NewProc("wine_get_version").Find() == nil
+}
+
+func TestToastIsShownReplacedAndRemoved(t *testing.T) {
+	if underWine() {
+		t.Skip("Wine has no toasts")
+	}
+	system := register(t)
+	info := system.info(t.Context())
+	if info.Broken {
+		t.Skip(info.Problem)
+	}
+	if info.Backend != "Windows toasts" {
+		t.Fatalf("Info = %+v", info)
+	}
+	awaitCount := func(want uint32) {
+		t.Helper()
+		const iidHistory2, slotGetHistoryWithID, slotGetSize = "3BC3D253-2F31-4092-9129-8AD5ABF067DA", 7, 7
+		rig.Eventually(t, "the notification centre", func() bool {
+			var count uint32
+			err := withWinRT(t.Context(), func(s *session) {
+				list := s.get("GetHistoryWithId", s.as(s.history(), guid(iidHistory2)), slotGetHistoryWithID, s.hstring(system.app))
+				s.call("get_Size", list, slotGetSize, uintptr(unsafe.Pointer(&count)))
+			})
+			return err == nil && count == want
+		})
+	}
+	show := func(replaces handle) handle {
+		h, err := system.show(t.Context(), post{request("<日本語> & 🎉", "allow"), replaces, rand.Text()})
+		if err != nil || h.Scope != toastScope {
+			t.Fatalf("got %v, %v", h, err)
+		}
+		return h
+	}
+	first := show(show(handle{}))
+	second := show(handle{})
+	awaitCount(2)
+	system.withdraw(t.Context(), first)
+	awaitCount(1)
+	system.withdraw(t.Context(), second)
+	awaitCount(0)
+}
+
+// This uses a class that Wine has too.
+func TestWinRTCalls(t *testing.T) {
+	const class, iidFactory, iidInspectable = "Windows.System.UserProfile.GlobalizationPreferences", "00000035-0000-0000-C000-000000000046", "AF86E2E0-B12D-4C6A-9C5A-D7AA65101E90"
+	var length uintptr
+	err := withWinRT(t.Context(), func(s *session) {
+		s.as(s.factory(class, guid(iidFactory)), guid(iidInspectable))
+		length, _, _ = combase.NewProc("WindowsGetStringLen").Call(s.hstring("a🎉"))
+		runtime.GC()
+	})
+	if err != nil || uint32(length) != 3 {
+		t.Errorf("got a string of %d units, and %v", length, err)
+	}
+	err = withWinRT(t.Context(), func(s *session) {
+		s.call("a method of nothing", s.as(s.instance("Beckon.NoSuchClass"), guid(iidInspectable)), slotShow)
+	})
+	if err == nil {
+		t.Error("an unknown class gave no error")
+	}
+}
+
+func TestBalloonWhereToastsFail(t *testing.T) {
+	if err := tray.Probe(t.Context()); err != nil {
+		rig.Missing(t, err.Error())
+	}
+	ctx, stop := context.WithCancel(t.Context())
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		tray.New(nil).Run(ctx)
+	}()
+	defer func() { stop(); <-ended }()
+	rig.Eventually(t, "the icon", func() bool { return setBalloon(Banner{}) })
+
+	systems := []*toasts{{app: "Beckon.Unregistered"}}
+	if underWine() {
+		systems = append(systems, register(t))
+	}
+	for _, system := range systems {
+		if info := system.info(ctx); info.Backend != "tray balloon" || info.Clicks || info.Problem == "" || info.Fix == "" {
+			t.Errorf("Info = %+v", info)
+		}
+		h, err := system.show(ctx, post{Banner: request("api $(calc)", "allow")})
+		if err != nil || h.Scope != balloonScope {
+			t.Errorf("got %v, %v", h, err)
+		}
+		system.withdraw(ctx, h)
+	}
+}

@@ -1,0 +1,99 @@
+package tray
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"testing"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+
+	"beckon/internal/rig"
+)
+
+//go:uintptrescapes
+func user32(function string, args ...uintptr) uintptr {
+	result, _, _ := windows.NewLazySystemDLL("user32.dll").NewProc(function).Call(args...)
+	return result
+}
+
+func ownWindow(class string) (window uintptr) {
+	for {
+		var pid uint32
+		window = user32("FindWindowExW", 0, window, uintptr(unsafe.Pointer(windows.StringToUTF16Ptr(class))), 0)
+		if _, err := windows.GetWindowThreadProcessId(windows.HWND(window), &pid); err != nil || pid == windows.GetCurrentProcessId() {
+			return window
+		}
+	}
+}
+
+// readMenu returns the labels of a native menu and its submenus, and their command ids.
+func readMenu(menu uintptr, ids map[string]uintptr) (labels []string) {
+	const byPosition = 0x400
+	for i := range uintptr(max(int32(user32("GetMenuItemCount", menu)), 0)) {
+		var buffer [256]uint16
+		user32("GetMenuStringW", menu, i, uintptr(unsafe.Pointer(&buffer)), uintptr(len(buffer)), byPosition)
+		label := windows.UTF16ToString(buffer[:])
+		labels, ids[label] = append(labels, label), user32("GetMenuItemID", menu, i)
+		if submenu := user32("GetSubMenu", menu, i); submenu != 0 {
+			labels = append(labels, readMenu(submenu, ids)...)
+		}
+	}
+	return labels
+}
+
+func TestMenuInTheTaskbar(t *testing.T) {
+	if err := Probe(t.Context()); err != nil {
+		rig.Missing(t, err.Error())
+	}
+	const wmCancelMode, wmCommand, wmTrayIcon, wmRightButtonUp, mnGetMenu = 0x1f, 0x111, 0x401, 0x205, 0x1e1
+	clicks, ended := make(chan Click, 1), make(chan struct{})
+	tray := New(func(c Click) { clicks <- c })
+	ctx, stop := context.WithCancel(t.Context())
+	go func() {
+		defer close(ended)
+		tray.Run(ctx)
+	}()
+	rig.Eventually(t, "the icon's window", func() bool { return ownWindow("SystrayClass") != 0 })
+	window := ownWindow("SystrayClass")
+
+	check := func(sessions []Item, want []string, click, action string) {
+		t.Helper()
+		m := menuOf(sessions...)
+		m.Icon, m.Waiting, m.Tooltip = Waiting, len(sessions), "Beckon"
+		tray.Show(m)
+		want = append(want, "", "Settings", "Sounds", "", "Uninstall", "Quit")
+		ids := map[string]uintptr{}
+		rig.Eventually(t, fmt.Sprintf("the rows %q", want), func() bool {
+			popup := ownWindow("#32768")
+			if popup == 0 {
+				user32("PostMessageW", window, wmTrayIcon, 0, wmRightButtonUp)
+				return false
+			}
+			defer user32("SendMessageW", window, wmCancelMode, 0, 0)
+			return slices.Equal(readMenu(user32("SendMessageW", popup, mnGetMenu, 0, 0), ids), want)
+		})
+		user32("PostMessageW", window, wmCommand, ids[click], 0)
+		rig.Eventually(t, "the click", func() bool { return len(clicks) > 0 })
+		if got := <-clicks; got.Action != action {
+			t.Errorf("a click on %q gave %q", click, got.Action)
+		}
+	}
+	group := Item{Label: "infra", Items: []Item{session("日本語\x00 🎉"), session("web")}}
+	check([]Item{session("R&D_1"), group}, []string{"R&&D_1", "infra", "日本語 🎉", "web"}, "web", "go web")
+	check(nil, nil, "Sounds", "sounds")
+	check([]Item{group, session("api")}, []string{"infra", "日本語 🎉", "web", "api"}, "api", "go api")
+	var many []Item
+	var names []string
+	for i := range 40 {
+		many, names = append(many, session(fmt.Sprint(i))), append(names, fmt.Sprint(i))
+	}
+	check(many, names, "39", "go 39")
+
+	stop()
+	<-ended
+	if ownWindow("SystrayClass") != 0 {
+		t.Error("the icon outlived Run")
+	}
+}
