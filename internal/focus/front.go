@@ -20,8 +20,10 @@ func (p Place) Front(ctx context.Context) Clue {
 	var tabs []proc.Info
 	if front, ok := frontWindow(sv.windows(ctx, d)); ok {
 		owner, err := proc.Lookup(front.pid)
-		tabs = sv.tabs(func(tab proc.Info) bool { return tab.Parent == owner.PID })
-		if err != nil || len(tabs) == 0 && terminalOf(owner, Locate(owner.PID, nil).env) == nil {
+		tabs = sv.tabs(func(tab proc.Info) bool { // iTerm2's window is also listed under its server
+			return slices.ContainsFunc(sv.windows(ctx, d), func(w window) bool { return w.id == front.id && w.pid == tab.Parent })
+		})
+		if err != nil || len(tabs) == 0 && front.console == nil && terminalOf(owner, Locate(owner.PID, nil).env) == nil {
 			return Clue{} // no terminal is in front, so nobody typed the prompt
 		}
 		clue.Window, clue.Owner = front.id, owner.Process

@@ -1,10 +1,30 @@
 package focus
 
-var desktops = []desktopOpener{}
+import (
+	"os"
+	"path/filepath"
+
+	"beckon/internal/proc"
+)
+
+var desktops = []desktopOpener{openWin32}
 
 var terminals = []*terminal{
-	wezTerm,
+	windowsTerminal, wezTerm,
 	vsCode, vsCodeInsiders, vsCodium, cursor, jetBrains,
+	{name: "the Claude app", editor: true, matches: isClaudeApp},
 }
 
 var multiplexers []*multiplexer
+
+// isClaudeApp tells the desktop app from Claude Code, which has the same name.
+func isClaudeApp(p proc.Info, _ environment) bool {
+	if programName(p) != "claude" {
+		return false
+	}
+	exe, err := proc.Exe(p.PID)
+	if err == nil {
+		_, err = os.Stat(filepath.Join(filepath.Dir(exe), "resources", "app.asar"))
+	}
+	return err == nil
+}
