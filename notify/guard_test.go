@@ -1,9 +1,13 @@
 package notify
 
-import "testing"
+import (
+	"testing"
+
+	"beckon/internal/rig"
+)
 
 func TestGuardBlamesOnlyAnUnprovenCall(t *testing.T) {
-	dir := t.TempDir()
+	dir := rig.ShortDir(t)
 	g := newGuard(dir, "modern")
 	// What the next start would conclude, had the process ended at this point.
 	expect := func(when, api string, want bool) {

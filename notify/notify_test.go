@@ -17,6 +17,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
+
+	"beckon/internal/rig"
 )
 
 // screen is a system that keeps what it is given. Tests run in a synctest bubble, with its fake clock.
@@ -71,7 +73,7 @@ func onScreen(t *testing.T, test func(*testing.T, *screen)) {
 	synctest.Test(t, func(t *testing.T) {
 		s := &screen{scope: "first", banners: map[handle]post{}}
 		s.freeze()()
-		s.open(t, t.TempDir())
+		s.open(t, rig.ShortDir(t))
 		test(t, s)
 	})
 }
@@ -301,7 +303,7 @@ func TestTheScreenEndsUpAsAsked(t *testing.T) {
 
 func TestTheNextRunWithdrawsWhatCloseCouldNot(t *testing.T) {
 	onScreen(t, func(t *testing.T, s *screen) {
-		dir := t.TempDir()
+		dir := rig.ShortDir(t)
 		s.open(t, dir)
 		s.Show(request("a secret", "allow"))
 		_, p := s.only(t)
@@ -326,7 +328,7 @@ func TestTheNextRunWithdrawsWhatCloseCouldNot(t *testing.T) {
 
 func TestADamagedOrUnwritableLedgerStopsNoBanner(t *testing.T) {
 	onScreen(t, func(t *testing.T, s *screen) {
-		dir := t.TempDir()
+		dir := rig.ShortDir(t)
 		file := filepath.Join(dir, "banners.json")
 		if err := os.WriteFile(file, []byte(`{"version":1,"banners":[{"sc`), 0o600); err != nil {
 			t.Fatal(err)

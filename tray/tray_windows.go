@@ -16,7 +16,7 @@ import (
 
 var (
 	mnemonics  = strings.NewReplacer("&", "&&")
-	findWindow = windows.NewLazySystemDLL("user32.dll").NewProc("FindWindowW")
+	findWindow = windows.NewLazySystemDLL("user32.dll").NewProc("FindWindowExW")
 )
 
 // run waits for the taskbar, which may come after us at login: systray gives up if its first try fails.
@@ -37,7 +37,8 @@ func (t *Tray) run(ctx context.Context) {
 func setIcon(state assets.State, waiting int) { systray.SetIcon(assets.TrayICO(state, waiting)) }
 
 func probe(context.Context) error {
-	if taskbar, _, _ := findWindow.Call(uintptr(unsafe.Pointer(windows.StringToUTF16Ptr("Shell_TrayWnd"))), 0); taskbar == 0 {
+	class := windows.StringToUTF16Ptr("Shell_TrayWnd")
+	if taskbar, _, _ := findWindow.Call(uintptr(windows.GetDesktopWindow()), 0, uintptr(unsafe.Pointer(class)), 0); taskbar == 0 {
 		return errors.New("this session has no taskbar; start Beckon on your desktop, or restart Explorer")
 	}
 	return nil
