@@ -139,7 +139,7 @@ func (a agent) identify(ctx context.Context) Inspection {
 	if m := versionNumber.FindSubmatch(out); m != nil {
 		in.Version = string(m[1])
 		if a.oldest != "" && semver.Compare("v"+in.Version, "v"+a.oldest) < 0 {
-			in.TooOld = fmt.Errorf("%s %s at %s is older than %s: update it with `%s`", a.title, in.Version, in.Program, a.oldest, a.update)
+			in.TooOld = fmt.Errorf("%s %s at %s is older than %s; update it with `%s`", a.title, in.Version, in.Program, a.oldest, a.update)
 		}
 	}
 	return in
@@ -151,7 +151,7 @@ func (j *job) checkVersion(ctx context.Context, a agent) error {
 	}
 	switch in := a.identify(ctx); {
 	case in.TooOld != nil:
-		return fmt.Errorf("%w; nothing was changed", in.TooOld)
+		return fmt.Errorf("%w (nothing was changed)", in.TooOld)
 	case in.Program != "" && in.Version == "":
 		j.note("%s did not tell its version. Beckon needs %s %s or newer.", in.Program, a.title, a.oldest)
 	}

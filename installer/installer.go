@@ -88,7 +88,7 @@ func (j *job) install(ctx context.Context) error {
 		return err
 	}
 	if _, err := planHooks(a, a.dir(), a.hooks(p), &connection{}); err != nil {
-		return fmt.Errorf("%w; nothing was changed", err)
+		return fmt.Errorf("%w (nothing was changed)", err)
 	}
 	return j.locked(ctx, func() error {
 		if err := j.copyPrograms(ctx, p); err != nil {

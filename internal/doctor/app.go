@@ -1,0 +1,96 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"time"
+
+	"beckon/installer"
+	"beckon/internal/paths"
+	"beckon/internal/push"
+	"beckon/internal/state"
+	"beckon/internal/text"
+	"beckon/internal/version"
+)
+
+func checkApp(_ context.Context, e *exam) []Finding {
+	switch {
+	case e.appErr != nil:
+		f := split(Broken, e.appErr)
+		f.Fix = cmp.Or(f.Fix, "unset BECKON_SOCKET if it is set, and start `beckon` as this user")
+		return []Finding{f}
+	case e.app.Version != version.Number:
+		return []Finding{finding(Warning, "the running app is %s, but this command is %s", e.app.Version, version.Number).
+			fix("run `beckon install` with the newer one")}
+	case e.app.Relay:
+		return []Finding{finding(OK, "a relay %s carries these sessions to another machine (process %d)", e.app.Version, e.app.PID)}
+	}
+	return []Finding{finding(OK, "Beckon %s answers (process %d)", e.app.Version, e.app.PID)}
+}
+
+func checkLogin(_ context.Context, e *exam) []Finding {
+	switch {
+	case e.app.Relay:
+		return nil
+	case installer.StartsAtLogin():
+		return []Finding{finding(OK, "Beckon starts at login")}
+	}
+	return []Finding{finding(Note, "Beckon does not start at login").fix("turn it on under Settings in the menu")}
+}
+
+func checkLastEvent(_ context.Context, e *exam) []Finding {
+	switch {
+	case e.appErr != nil:
+		return nil
+	case e.app.LastEvent.IsZero():
+		return []Finding{finding(Note, "no agent has called since the app started").
+			fix("send a prompt; hooks wait until you trust the folder, and `claude --bare` skips them")}
+	}
+	return []Finding{finding(OK, "an agent last called %s ago", text.Duration(time.Since(e.app.LastEvent)))}
+}
+
+// stateDir is the running app's, which may have started with other XDG variables than ours.
+func (e *exam) stateDir() string { return cmp.Or(e.app.StateDir, paths.StateDir()) }
+
+func checkConfig(_ context.Context, e *exam) []Finding {
+	findings := []Finding{finding(OK, "%s is valid", paths.Config())}
+	if e.configErr != nil {
+		findings[0] = finding(Warning, "%v", e.configErr).fix("correct the file; until then the last good settings stay in force")
+	} else if _, err := os.Stat(paths.Config()); err != nil {
+		findings[0] = finding(OK, "there is no %s, so the defaults apply", paths.Config())
+	}
+	if _, err := state.Load(e.stateDir()); err != nil {
+		findings = append(findings, finding(Warning, "%v", err).fix("delete that file, then set the menu's toggles and your remotes again"))
+	}
+	return findings
+}
+
+func checkRemotes(_ context.Context, e *exam) (findings []Finding) {
+	for _, link := range e.app.Remotes {
+		f := finding(OK, "%s is connected", link.Name)
+		if !link.Connected {
+			f = finding(Warning, "%s is not connected: %s", link.Name, cmp.Or(link.Problem, "still trying")).
+				fix("check that its command, shown by `beckon remote list`, runs with no prompt")
+		}
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+func checkPush(ctx context.Context, e *exam) (findings []Finding) {
+	if e.Push && len(e.config.Push.URLs) == 0 {
+		return []Finding{finding(Broken, "there is no URL to push to").fix("set urls under [push] in %s", paths.Config())}
+	}
+	for _, url := range e.config.Push.URLs {
+		name := push.Redact(url.Secret)
+		if !e.Push {
+			findings = append(findings, finding(OK, "%s is set up; `beckon doctor --push` sends a sample", name))
+		} else if err := push.Send(ctx, url.Secret, push.Message{Title: "Beckon", Body: "This is a sample from beckon doctor."}); err != nil {
+			findings = append(findings, finding(Broken, "the sample was not sent: %v", err).fix("check the network, and the URL for %s in %s", name, paths.Config()))
+		} else {
+			findings = append(findings, finding(OK, "%s took the sample", name))
+		}
+	}
+	return findings
+}

@@ -1,0 +1,92 @@
+package doctor
+
+import (
+	"context"
+	"os"
+	"strings"
+	"time"
+
+	"beckon/internal/control"
+	"beckon/internal/focus"
+	"beckon/internal/paths"
+	"beckon/internal/presence"
+	"beckon/internal/state"
+	"beckon/notify"
+	"beckon/tray"
+)
+
+func checkTray(ctx context.Context, e *exam) []Finding {
+	if e.app.Relay {
+		return nil
+	}
+	if err := tray.Probe(ctx); err != nil {
+		return []Finding{split(Warning, err)}
+	}
+	return []Finding{finding(OK, "the desktop can show the icon")}
+}
+
+func checkBanners(ctx context.Context, e *exam) []Finding {
+	if e.app.Relay {
+		return nil
+	}
+	// The app's own view counts: it may be on another bus, and on macOS only it has the permission.
+	info := e.app.Notifier
+	if e.appErr != nil {
+		info = notify.Probe(ctx)
+	}
+	if info.Broken {
+		return []Finding{finding(Broken, "no banner can be shown: %s", info.Problem).fix("%s", info.Fix)}
+	}
+	yesNo := map[bool]string{true: "yes", false: "no"}
+	findings := []Finding{finding(OK, "shown by %s (clicks: %s, buttons: %s, withdrawal: %s, sounds: %s)",
+		info.Backend, yesNo[info.Clicks], yesNo[info.Buttons], yesNo[info.Withdraws], yesNo[info.Sounds])}
+	if info.Problem != "" {
+		findings = append(findings, finding(Warning, "%s", info.Problem).fix("%s", info.Fix))
+	}
+	if e.Banner && e.appErr == nil {
+		if err := control.Sample(ctx); err != nil {
+			return append(findings, finding(Broken, "the sample was not shown: %v", err).fix("see %s", paths.Log()))
+		}
+		findings = append(findings, finding(OK, "a sample is on the screen: click it"))
+	}
+	return findings
+}
+
+// checkQuiet finds no fault: silence that the user chose is only a warning.
+func checkQuiet(ctx context.Context, e *exam) (findings []Finding) {
+	if presence.Read(ctx).DoNotDisturb {
+		findings = append(findings, finding(Warning, "Do Not Disturb is on").fix("turn it off in the system's notification settings"))
+	}
+	saved, _ := state.Load(e.stateDir()) // checkConfig reports the error
+	until := e.app.MutedUntil
+	if e.appErr != nil {
+		until = saved.MutedUntil
+	}
+	if until.After(time.Now()) {
+		findings = append(findings, finding(Warning, "Beckon is muted until %s", until.Local().Format("2 Jan 15:04")).fix("run `beckon unmute`"))
+	}
+	if e.config.QuietHours.Contain(time.Now()) {
+		findings = append(findings, finding(Warning, "these are your quiet hours").fix("change quiet_hours in %s", paths.Config()))
+	}
+	if len(saved.MutedProjects) > 0 {
+		findings = append(findings, finding(Note, "muted projects: %s", strings.Join(saved.MutedProjects, ", ")).fix("unmute them in the menu"))
+	}
+	return orElse(findings, finding(OK, "nothing is muted"))
+}
+
+func checkClick(ctx context.Context, e *exam) []Finding {
+	if e.app.Relay {
+		return nil
+	}
+	var place focus.Place
+	if e.Dir != "" {
+		place = focus.Locate(os.Getpid(), nil)
+	}
+	reach, level := focus.Explain(ctx, place), OK
+	if reach.Fix != "" {
+		level = Warning
+	} else if strings.HasPrefix(reach.Summary, "no") { // "no window" or "nothing"
+		level = Note
+	}
+	return []Finding{finding(level, "a click reaches %s", reach.Summary).fix("%s", reach.Fix)}
+}

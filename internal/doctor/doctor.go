@@ -1,0 +1,198 @@
+// Package doctor walks the chain from an agent's settings to a banner, and
+// names each fault with its fix.
+//
+// It only looks: it mends nothing and writes no file. The only programs that
+// it runs are the agents, for their versions, and Beckon's own hook.
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"beckon/installer"
+	"beckon/internal/config"
+	"beckon/internal/control"
+	"beckon/internal/paths"
+	"beckon/internal/text"
+)
+
+// Level says how much a finding matters.
+type Level string
+
+// Only a fault that stops alerts is Broken.
+const (
+	OK      Level = "ok"
+	Note    Level = "note"
+	Warning Level = "warning"
+	Broken  Level = "broken"
+)
+
+// Finding is one thing that a check saw. Its texts are single lines, fit to show.
+type Finding struct {
+	Check   string `json:"check"`
+	Level   Level  `json:"level"`
+	Summary string `json:"summary"`
+	Fix     string `json:"fix,omitempty"`
+}
+
+// Report is what "beckon doctor --json" prints.
+type Report struct {
+	Healthy  bool      `json:"healthy"` // nothing is Broken
+	Findings []Finding `json:"findings"`
+}
+
+// Options shape a Run.
+type Options struct {
+	Dir    string // the project and terminal to examine are those of this process in Dir; "" from the app, which has neither
+	Banner bool   // show a sample banner
+	Push   bool   // send a sample push
+}
+
+// checks are in the order of the report.
+var checks = []struct {
+	name string
+	run  func(context.Context, *exam) []Finding
+}{
+	{"app", checkApp},
+	{"login", checkLogin},
+	{"agents", checkAgents},
+	{"settings", checkSettings},
+	{"hooks", checkHooks},
+	{"policy", checkPolicy},
+	{"round trip", checkRoundTrip},
+	{"last event", checkLastEvent},
+	{"status file", checkStatusFiles},
+	{"tray", checkTray},
+	{"banners", checkBanners},
+	{"quiet", checkQuiet},
+	{"doubles", checkDoubles},
+	{"click", checkClick},
+	{"config", checkConfig},
+	{"remotes", checkRemotes},
+	{"push", checkPush},
+}
+
+// patience bounds each wait for the app or the hook. Tests shorten it where no answer is to come.
+var patience = 5 * time.Second
+
+// An exam holds what several checks need. They only read it.
+type exam struct {
+	Options
+	app       control.Info
+	appErr    error
+	config    config.Config
+	configErr error
+	agents    []examinedAgent // Claude Code first
+	claude    []claudeFile
+}
+
+type examinedAgent struct {
+	installer.Agent
+	installer.Inspection
+}
+
+// Run makes every check, side by side, so that one frozen part delays no other.
+func Run(ctx context.Context, options Options) Report {
+	e := begin(ctx, options)
+	results := make([][]Finding, len(checks))
+	var group sync.WaitGroup
+	for i, check := range checks {
+		group.Go(func() { results[i] = check.run(ctx, e) })
+	}
+	group.Wait()
+
+	report := Report{Healthy: true}
+	for i, findings := range results {
+		for _, f := range findings {
+			const longest = 600
+			f.Check, f.Summary, f.Fix = checks[i].name, text.Line(f.Summary, longest), text.Line(f.Fix, longest)
+			report.Findings = append(report.Findings, f)
+			report.Healthy = report.Healthy && f.Level != Broken
+		}
+	}
+	return report
+}
+
+func begin(ctx context.Context, options Options) *exam {
+	e := &exam{Options: options}
+	e.config, e.configErr = config.Load(paths.Config())
+	var group sync.WaitGroup
+	group.Go(func() {
+		ctx, cancel := context.WithTimeout(ctx, patience)
+		defer cancel()
+		e.app, e.appErr = control.About(ctx)
+	})
+	agents := installer.Agents()
+	e.agents = make([]examinedAgent, len(agents))
+	for i, a := range agents {
+		group.Go(func() {
+			inspection, _ := installer.Inspect(ctx, a.Name) // fails only for an unknown name
+			e.agents[i] = examinedAgent{a, inspection}
+		})
+	}
+	group.Wait()
+	e.claude = readClaudeFiles(e.agents[0].Settings, options.Dir)
+	return e
+}
+
+// Headline sums the report up in a sentence.
+func (r Report) Headline() string {
+	if !r.Healthy {
+		return "Beckon cannot alert you."
+	}
+	if len(r.Faults()) > 0 {
+		return "Beckon works, with warnings."
+	}
+	return "Beckon works."
+}
+
+// Faults lists what is broken, then the warnings.
+func (r Report) Faults() []Finding {
+	at := func(level Level) []Finding {
+		return slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Level != level })
+	}
+	return append(at(Broken), at(Warning)...)
+}
+
+// String is the report as a person reads it.
+func (r Report) String() string {
+	var b strings.Builder
+	for _, f := range r.Findings {
+		level := string(f.Level)
+		if f.Level == Broken {
+			level = strings.ToUpper(level)
+		}
+		fmt.Fprintf(&b, "%-8s %-12s %s\n", level, f.Check, f.Summary)
+		if f.Fix != "" {
+			fmt.Fprintf(&b, "%21s fix: %s\n", "", f.Fix)
+		}
+	}
+	return b.String() + "\n" + r.Headline() + "\n"
+}
+
+func finding(level Level, format string, args ...any) Finding {
+	return Finding{Level: level, Summary: fmt.Sprintf(format, args...)}
+}
+
+func (f Finding) fix(format string, args ...any) Finding {
+	f.Fix = fmt.Sprintf(format, args...)
+	return f
+}
+
+// split makes a finding of an error that reads "what failed; what to do".
+func split(level Level, err error) Finding {
+	summary, fix, _ := strings.Cut(err.Error(), "; ")
+	return Finding{Level: level, Summary: summary, Fix: fix}
+}
+
+// orElse supplies the finding for a check that saw nothing wrong.
+func orElse(findings []Finding, fine Finding) []Finding {
+	if len(findings) == 0 {
+		return []Finding{fine}
+	}
+	return findings
+}

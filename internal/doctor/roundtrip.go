@@ -1,0 +1,89 @@
+package doctor
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"beckon/internal/control"
+)
+
+func checkRoundTrip(ctx context.Context, e *exam) (findings []Finding) {
+	var tried [][]string
+	for _, a := range e.agents {
+		for _, s := range a.Settings {
+			for _, argv := range s.Commands {
+				if !slices.ContainsFunc(tried, func(other []string) bool { return slices.Equal(other, argv) }) {
+					tried = append(tried, argv)
+					findings = append(findings, e.roundTrip(ctx, argv, a.Title, "run "+a.installCommand(s)))
+				}
+			}
+		}
+	}
+	return findings
+}
+
+// roundTrip runs the hook as an agent would, with a payload that the app passes on to listeners and otherwise ignores.
+func (e *exam) roundTrip(ctx context.Context, argv []string, title, reinstall string) Finding {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	nonce := rand.Text()
+	listening, heard := make(chan struct{}, 2), make(chan control.Payload, 1)
+	go func() {
+		ready := func() { listening <- struct{}{} }
+		defer ready()
+		if e.appErr == nil {
+			_ = control.Events(ctx, ready, func(p control.Payload) { // a failure shows as silence
+				if bytes.Contains(p.Body, []byte(nonce)) && len(heard) == 0 {
+					heard <- p
+				}
+			})
+		}
+	}()
+	<-listening
+
+	if err := runHook(ctx, argv, `{"hook_event_name":"BeckonProbe","session_id":"`+nonce+`"}`); err != nil {
+		return finding(Broken, "the hook of %s does not work: %v", title, err).fix("%s", reinstall)
+	}
+	if e.appErr != nil {
+		return finding(Note, "the hook of %s runs, but there is no app to hear it", title)
+	}
+	select {
+	case p := <-heard:
+		if p.HookVersion != e.app.Version {
+			return finding(Warning, "the hook of %s is %s, but the app is %s", title, p.HookVersion, e.app.Version).fix("%s", reinstall)
+		}
+		return finding(OK, "the hook %s of %s reaches the app", p.HookVersion, title)
+	case <-ctx.Done():
+		return finding(Broken, "%s runs, but the app hears nothing from it", argv[0]).fix("%s", reinstall)
+	}
+}
+
+func runHook(ctx context.Context, argv []string, payload string) error {
+	program := argv[0]
+	if !exists(program) { // an entry written by hand may count on the shell
+		if rest, found := strings.CutPrefix(program, "~/"); found {
+			program = "$HOME/" + rest
+		}
+		program = os.ExpandEnv(program)
+	}
+	cmd := exec.CommandContext(ctx, program, argv[1:]...)
+	cmd.Stdin, cmd.WaitDelay = strings.NewReader(payload), time.Second
+	hideConsole(cmd)
+	switch out, err := cmd.CombinedOutput(); {
+	case errors.Is(err, os.ErrNotExist), errors.Is(err, exec.ErrNotFound):
+		return fmt.Errorf("%s is missing", program)
+	case err != nil:
+		return fmt.Errorf("%s fails: %w", program, err)
+	case len(out) > 0:
+		return fmt.Errorf("%s prints text, which would reach the model", program)
+	}
+	return nil
+}

@@ -1,0 +1,4 @@
+package doctor
+
+// managedDir holds an administrator's settings for Claude Code. Tests move it.
+var managedDir = "/Library/Application Support/ClaudeCode"

@@ -1,0 +1,7 @@
+//go:build unix
+
+package doctor
+
+import "os/exec"
+
+func hideConsole(*exec.Cmd) {}
