@@ -1,0 +1,180 @@
+package doctor
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"beckon/installer"
+	"beckon/internal/control"
+	"beckon/internal/rig"
+	"beckon/internal/server"
+	"beckon/internal/version"
+	"beckon/ipc"
+	"beckon/notify"
+)
+
+// hook is the real beckon-hook.
+var hook string
+
+func TestMain(m *testing.M) {
+	dir, _ := os.MkdirTemp("", "doctor")
+	hook = filepath.Join(dir, "beckon-hook")
+	out, err := exec.Command("go", "build", "-o", hook, "beckon/cmd/beckon-hook").CombinedOutput()
+	code := 1
+	if err != nil {
+		fmt.Println(err, string(out))
+	} else {
+		code = m.Run()
+	}
+	_ = os.RemoveAll(dir)
+	os.Exit(code)
+}
+
+// A clinic is an account where everything works, for a test to break one part of.
+// Its app is a stand-in on the real socket, so that it can claim any state.
+type clinic struct {
+	*testing.T
+	account *rig.Account
+	options Options
+
+	app      control.Info
+	noApp    bool
+	frozen   bool
+	noSample bool
+}
+
+func newClinic(t *testing.T) *clinic {
+	return furnish(t, &rig.Account{T: t, Home: rig.ScratchHome(t)})
+}
+
+func furnish(t *testing.T, account *rig.Account) *clinic {
+	c := &clinic{T: t, account: account}
+	c.app = control.Info{
+		Version: version.Number, PID: 7, LastEvent: time.Now().Add(-3 * time.Minute),
+		Notifier: notify.Info{Backend: "dunst", Clicks: true, Withdraws: true},
+	}
+	c.options.Dir = filepath.Dir(c.write("api/.git", ""))
+	t.Setenv("PATH", c.path("bin"))
+	t.Setenv("TERM", "xterm")
+	t.Setenv("TERM_PROGRAM", "")
+	oldDir, oldPatience := managedDir, patience
+	managedDir, patience = c.path("managed"), rig.Patience
+	t.Cleanup(func() { managedDir, patience = oldDir, oldPatience })
+
+	c.script("bin/claude", "echo '2.1.328 (Claude Code)'")
+	c.write(".claude/sessions/7.json", `{"pid": 7, "sessionId": "s", "status": "idle"}`)
+	c.write(".config/autostart/beckon.desktop", "")
+	c.connect("claude", hook, "")
+	return c
+}
+
+func (c *clinic) path(name string) string           { return filepath.Join(c.account.Home, name) }
+func (c *clinic) write(name, content string) string { return c.account.Write(name, content) }
+
+func (c *clinic) must(err error) {
+	c.Helper()
+	if err != nil {
+		c.Fatal(err)
+	}
+}
+
+func (c *clinic) remove(name string) { c.must(os.RemoveAll(c.path(name))) }
+
+func (c *clinic) script(name, body string) string {
+	path := c.write(name, "#!/bin/sh\n"+body+"\n")
+	c.must(os.Chmod(path, 0o700))
+	return path
+}
+
+// connect writes an agent's settings afresh: program on every event but those left out, then more members.
+func (c *clinic) connect(agent, program, members string, leaveOut ...string) {
+	inspect := func() installer.Settings {
+		in, err := installer.Inspect(c.Context(), agent)
+		c.must(err)
+		return in.Settings[0]
+	}
+	name, _ := filepath.Rel(c.account.Home, inspect().Path)
+	c.remove(name)
+	var events []string
+	for _, event := range inspect().Missing {
+		if !slices.Contains(leaveOut, event) {
+			events = append(events, fmt.Sprintf(`%q: [{"hooks": [{"command": "%s %s"}]}]`, event, program, agent))
+		}
+	}
+	c.write(name, `{"hooks": {`+strings.Join(events, ",")+`}`+members+`}`)
+}
+
+func (c *clinic) serve() (stop func()) {
+	listener, err := server.Listen()
+	c.must(err)
+	var (
+		mutex     sync.Mutex
+		listeners []io.Writer
+	)
+	reply := func(to io.Writer, data any) {
+		encoded, _ := json.Marshal(data)
+		_ = json.NewEncoder(to).Encode(control.Reply{Data: encoded})
+	}
+	go server.Serve(listener, func(conn *server.Conn) {
+		var request control.Request
+		conn.InTurn(func() {
+			mutex.Lock()
+			defer mutex.Unlock()
+			_ = json.Unmarshal(conn.Body, &request)
+			switch {
+			case c.frozen:
+			case conn.Header.Kind == ipc.KindHook:
+				for _, to := range listeners {
+					reply(to, control.Payload{Agent: conn.Header.Agent, HookVersion: conn.Header.Version, Body: conn.Body})
+				}
+				_, _ = io.WriteString(conn, "\n")
+			case request.Op == control.OpEvents:
+				listeners = append(listeners, conn)
+				_ = json.NewEncoder(conn).Encode(control.Reply{})
+			case request.Op == control.OpSample && c.noSample:
+				_ = json.NewEncoder(conn).Encode(control.Reply{Error: "refused"})
+			default:
+				reply(conn, c.app)
+			}
+		})
+		_ = conn.SetDeadline(time.Time{})
+		_, _ = io.Copy(io.Discard, conn)
+	})
+	return func() { _ = listener.Close() }
+}
+
+func (c *clinic) run() Report {
+	if !c.noApp {
+		defer c.serve()()
+	}
+	return Run(c.Context(), c.options)
+}
+
+// has reports whether a check found something at that level whose summary and fix hold all the texts.
+func has(r Report, check string, level Level, texts ...string) bool {
+	return slices.ContainsFunc(r.Findings, func(f Finding) bool {
+		return f.Check == check && f.Level == level &&
+			!slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(f.Summary+"\n"+f.Fix, text) })
+	})
+}
+
+func (c *clinic) expect(r Report, check string, level Level, texts ...string) {
+	c.Helper()
+	if !has(r, check, level, texts...) {
+		c.Errorf("no %s from %q with %q in:\n%s", level, check, texts, r)
+	}
+	for _, f := range r.Faults() {
+		if f.Fix == "" {
+			c.Errorf("a fault with no fix: %+v", f)
+		}
+	}
+}
