@@ -124,20 +124,20 @@ func (s *screen) expectResponses(t *testing.T, want ...Response) {
 	}
 }
 
-func request(title, key string) Banner {
-	return Banner{ID: "api", Title: title, Body: "Bash: touch x", Sticky: true, Sound: Attention, Buttons: []Button{{key, "Allow"}, {"deny", "Deny"}}}
+func request(title string) Banner {
+	return Banner{ID: "api", Title: title, Body: "Bash: touch x", Sticky: true, Sound: Attention, Buttons: []Button{{"allow", "Allow"}, {"deny", "Deny"}}}
 }
 
 func TestShowReplacesButWithdrawThenShowPopsUpAnew(t *testing.T) {
 	onScreen(t, func(t *testing.T, s *screen) {
-		s.Show(request("one", "allow"))
+		s.Show(request("one"))
 		first, _ := s.only(t)
-		s.Show(request("two", "allow"))
+		s.Show(request("two"))
 		if h, p := s.only(t); h != first || p.Title != "two" {
 			t.Fatalf("got %v %q, want the first banner replaced", h, p.Title)
 		}
 		s.Withdraw("api")
-		s.Show(request("two", "allow"))
+		s.Show(request("two"))
 		if h, _ := s.only(t); h == first {
 			t.Fatal("the banner was replaced in place")
 		}
@@ -147,7 +147,7 @@ func TestShowReplacesButWithdrawThenShowPopsUpAnew(t *testing.T) {
 func TestAPressCountsOnceAndTellsItsAge(t *testing.T) {
 	onScreen(t, func(t *testing.T, s *screen) {
 		thaw := s.freeze()
-		s.Show(request("one", "allow"))
+		s.Show(request("one"))
 		time.Sleep(time.Minute) // nobody sees the banner yet
 		thaw()
 		h, p := s.only(t)
@@ -159,15 +159,21 @@ func TestAPressCountsOnceAndTellsItsAge(t *testing.T) {
 	})
 }
 
+// outdate leaves "one" on the screen, while "two" waits behind another banner to replace it.
+func (s *screen) outdate(t *testing.T) (h handle, old post, thaw func()) {
+	s.Show(request("one"))
+	h, old = s.only(t)
+	thaw = s.freeze()
+	s.Show(Banner{ID: "other", Title: "other"})
+	synctest.Wait()
+	s.Show(request("two"))
+	return h, old, thaw
+}
+
 func TestAPressOnEarlierContentIsIgnored(t *testing.T) {
 	onScreen(t, func(t *testing.T, s *screen) {
-		s.Show(request("one", "allow"))
-		h, old := s.only(t)
-		thaw := s.freeze()
-		s.Show(Banner{ID: "other", Title: "other"})
-		synctest.Wait()
-		s.Show(request("two", "allow"))
-		s.invoked(h, old.action(0), "") // the system still shows "one"
+		h, old, thaw := s.outdate(t)
+		s.invoked(h, old.action(0), "")
 		thaw()
 		s.expect(t, "other", "two")
 		for _, action := range []string{old.action(0), "allow", "", "-0"} {
@@ -179,12 +185,7 @@ func TestAPressOnEarlierContentIsIgnored(t *testing.T) {
 
 func TestAClickOnEarlierContentDoesNotSwallowTheNew(t *testing.T) {
 	onScreen(t, func(t *testing.T, s *screen) {
-		s.Show(request("one", "allow"))
-		h, _ := s.only(t)
-		thaw := s.freeze()
-		s.Show(Banner{ID: "other", Title: "other"})
-		synctest.Wait()
-		s.Show(request("two", "allow"))
+		h, _, thaw := s.outdate(t)
 		s.invoked(h, clickAction, "")
 		thaw()
 		s.expect(t, "other", "two")
@@ -194,7 +195,7 @@ func TestAClickOnEarlierContentDoesNotSwallowTheNew(t *testing.T) {
 
 func TestAURLWorksOnce(t *testing.T) {
 	onScreen(t, func(t *testing.T, s *screen) {
-		s.Show(request("one", "allow"))
+		s.Show(request("one"))
 		h, p := s.only(t)
 		for _, url := range []string{"", "beckon:", "beckon:default", "beckon:allow", "beckon:-0", "beckon:" + h.ID + "-0", p.action(0), "beckon:" + p.action(2)} {
 			s.Activate(url)
@@ -202,7 +203,7 @@ func TestAURLWorksOnce(t *testing.T) {
 		s.expectResponses(t)
 		s.Activate("beckon:" + p.action(1))
 		s.Activate("beckon:" + p.action(0))
-		s.Show(request("two", "allow"))
+		s.Show(request("two"))
 		_, p = s.only(t)
 		s.Activate("beckon:" + p.token + "/")
 		s.expectResponses(t, Response{ID: "api", Key: "deny"}, Response{ID: "api"})
@@ -214,7 +215,7 @@ func TestARestartBringsBackWhatStillMatters(t *testing.T) {
 		s.Show(Banner{ID: "dismissed", Title: "dismissed", Sticky: true})
 		h, _ := s.only(t)
 		s.closed(h)
-		s.Show(request("waiting", "allow"))
+		s.Show(request("waiting"))
 		s.Show(Banner{ID: "seen", Title: "seen"})
 		synctest.Wait()
 		s.restart("")
@@ -241,7 +242,7 @@ func TestSoundsAreNeitherLostNorLate(t *testing.T) {
 		onScreen(t, func(t *testing.T, s *screen) {
 			thaw := s.freeze()
 			s.Show(Banner{ID: "other"})
-			s.Show(request("one", "allow"))
+			s.Show(request("one"))
 			s.Show(Banner{ID: "api", Title: "a silent update"})
 			time.Sleep(delay)
 			thaw()
@@ -255,7 +256,7 @@ func TestSoundsAreNeitherLostNorLate(t *testing.T) {
 func TestAFrozenSystemCostsBoundedMemoryAndNoWait(t *testing.T) {
 	onScreen(t, func(t *testing.T, s *screen) {
 		thaw := s.freeze()
-		s.Show(request("waiting", "allow"))
+		s.Show(request("waiting"))
 		for i := range 5000 {
 			s.Show(Banner{ID: fmt.Sprint(i)})
 		}
@@ -295,7 +296,7 @@ func TestTheScreenEndsUpAsAsked(t *testing.T) {
 			thaw()
 			s.expect(t, slices.Collect(maps.Values(want))...)
 			s.Close()
-			s.Show(request("too late", "allow"))
+			s.Show(request("too late"))
 			s.expect(t)
 		})
 	}
@@ -305,7 +306,7 @@ func TestTheNextRunWithdrawsWhatCloseCouldNot(t *testing.T) {
 	onScreen(t, func(t *testing.T, s *screen) {
 		dir := rig.ShortDir(t)
 		s.open(t, dir)
-		s.Show(request("a secret", "allow"))
+		s.Show(request("a secret"))
 		_, p := s.only(t)
 		s.freeze()
 		s.Show(Banner{ID: "stuck"})
@@ -335,7 +336,7 @@ func TestADamagedOrUnwritableLedgerStopsNoBanner(t *testing.T) {
 		}
 		for _, stateDir := range []string{dir, file} {
 			s.open(t, stateDir)
-			s.Show(request("one", "allow"))
+			s.Show(request("one"))
 			s.expect(t, "one")
 			s.Close()
 		}

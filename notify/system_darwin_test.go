@@ -134,7 +134,7 @@ func useEveryCentre(t *testing.T) {
 		if info := m.info(ctx); info.Backend != a.name {
 			t.Errorf("Info = %+v, want %s", info, a.name)
 		}
-		h, err := m.show(ctx, post{Banner: request(fmt.Sprint("Beckon test ", i), "allow"), token: "token"})
+		h, err := m.show(ctx, post{Banner: request(fmt.Sprint("Beckon test ", i)), token: "token"})
 		t.Logf("%s: show: %v", a.name, err)
 		m.withdraw(ctx, h.reuseOrMake(a.name))
 		if ctx.Err() != nil {

@@ -65,13 +65,13 @@ func (d *desktop) awaitCount(want int) {
 	})
 }
 
-// awaitState waits until the Notifier has dealt with everything that it was asked.
-func (d *desktop) awaitState(want state) {
+// awaitShown waits until the Notifier has dealt with everything that it was asked.
+func (d *desktop) awaitShown() {
 	d.T.Helper()
 	rig.Eventually(d.T, "the queue to settle", func() bool {
 		d.mu.Lock()
 		defer d.mu.Unlock()
-		return d.find(func(e *entry) bool { return e.state != want }) == nil
+		return d.find(func(e *entry) bool { return e.state != shown }) == nil
 	})
 }
 
@@ -95,7 +95,7 @@ func TestBannerOnDunst(t *testing.T) {
 		t.Errorf("Info = %+v", info)
 	}
 
-	b := request("<api> & 日本語 🎉", "allow")
+	b := request("<api> & 日本語 🎉")
 	b.Body = "Bash: cat <in >out && echo \"it's\"\x1b\xff"
 	d.Show(b)
 	first := d.AwaitBanner("<api> & 日本語 🎉", "Bash: cat &lt;in &gt;out &amp;&amp; echo \"it's\"\ufffd")
@@ -112,12 +112,12 @@ func TestBannerOnDunst(t *testing.T) {
 	if active := d.ActiveWindow(); active != terminal {
 		t.Errorf("the banner took the keyboard: window %s has it", active)
 	}
-	d.awaitState(shown)
+	d.awaitShown()
 	d.PressButton("Deny")
 	d.expectResponse("api", "deny")
 	d.awaitCount(0)
 
-	d.Show(request("dismissed", "allow"))
+	d.Show(request("dismissed"))
 	d.AwaitBanner("dismissed")
 	d.Run("dunstctl", "close-all")
 	d.Show(Banner{ID: "web", Title: "clicked", Sticky: true, Buttons: []Button{{"allow", "Allow"}}})
@@ -125,11 +125,11 @@ func TestBannerOnDunst(t *testing.T) {
 	d.ClickBanner()
 	d.expectResponse("web", "")
 
-	d.Show(request("withdrawn", "allow"))
+	d.Show(request("withdrawn"))
 	d.awaitCount(1)
 	d.Withdraw("api")
 	d.awaitCount(0)
-	d.Show(request("closed", "allow"))
+	d.Show(request("closed"))
 	d.awaitCount(1)
 	d.Close()
 	d.awaitCount(0)
@@ -145,9 +145,9 @@ func connect(t *testing.T) *dbus.Conn {
 
 func TestOnlyTheDaemonCanPress(t *testing.T) {
 	d := startDesktop(t).open()
-	d.Show(request("waiting", "allow"))
+	d.Show(request("waiting"))
 	banner := d.AwaitBanner("waiting")
-	d.awaitState(shown)
+	d.awaitShown()
 	allow := banner.Actions[slices.Index(banner.Actions, "Allow")-1]
 
 	d.Activate(urlScheme + allow)
@@ -189,7 +189,7 @@ func TestFrozenDaemonOrBus(t *testing.T) {
 				t.Errorf("Info = %+v", info)
 			}
 			then(syscall.SIGCONT)
-			d.awaitState(shown)
+			d.awaitShown()
 			d.awaitCount(200)
 			rig.Eventually(t, "the latest text", func() bool {
 				return slices.ContainsFunc(d.OpenBanners(), func(b rig.Banner) bool { return b.Title == "session 1999" })
@@ -203,8 +203,8 @@ func TestFrozenDaemonOrBus(t *testing.T) {
 func TestDaemonKilledInMidCallAndRestarted(t *testing.T) {
 	d := startDesktop(t).open()
 	dunst := faults.Daemon(d.Desktop)
-	d.Show(request("waiting", "allow"))
-	d.awaitState(shown)
+	d.Show(request("waiting"))
+	d.awaitShown()
 	then := dunst.Freeze()
 	d.Show(Banner{ID: "web", Title: "in flight", Sticky: true})
 	then(syscall.SIGKILL)
@@ -214,7 +214,7 @@ func TestDaemonKilledInMidCallAndRestarted(t *testing.T) {
 	}
 	dunst.Start()
 	d.awaitCount(2)
-	d.awaitState(shown)
+	d.awaitShown()
 	d.PressButton("Allow")
 	d.expectResponse("api", "allow")
 }
@@ -224,7 +224,7 @@ func TestBusKilledAndRestarted(t *testing.T) {
 	bus := faults.Bus(d.Desktop)
 	bus.Kill()
 	d.open()
-	d.Show(request("waiting", "allow"))
+	d.Show(request("waiting"))
 	if info := Probe(t.Context()); !strings.Contains(info.Problem, "no session bus") {
 		t.Errorf("Probe = %+v", info)
 	}
@@ -238,7 +238,7 @@ func TestBusKilledAndRestarted(t *testing.T) {
 
 func TestBannersOfAKilledRunAreWithdrawn(t *testing.T) {
 	d := startDesktop(t).open()
-	d.Show(request("left behind", "allow"))
+	d.Show(request("left behind"))
 	rig.Eventually(t, "the ledger", func() bool {
 		stored, _ := os.ReadFile(filepath.Join(d.stateDir, "banners.json"))
 		return bytes.Contains(stored, []byte("scope"))
@@ -251,9 +251,9 @@ func TestBannersOfAKilledRunAreWithdrawn(t *testing.T) {
 
 func TestAnotherAppsBannerIsNotWithdrawn(t *testing.T) {
 	d := startDesktop(t).open()
-	d.Show(request("waiting", "allow"))
+	d.Show(request("waiting"))
 	ours := d.AwaitBanner("waiting")
-	d.awaitState(shown)
+	d.awaitShown()
 	d.stop()
 	faults.Daemon(d.Desktop).Kill()
 	faults.Daemon(d.Desktop).Start()
@@ -278,14 +278,14 @@ func TestSoundsOnADaemonWithoutThem(t *testing.T) {
 	d.Show(Banner{ID: "silent", Title: "silent"})
 	d.Run("dunstctl", "set-paused", "true")
 	d.Show(Banner{ID: "paused", Title: "paused", Sound: Finished})
-	d.awaitState(shown)
+	d.awaitShown()
 	rig.Eventually(t, "the player to rest", quiet)
 	d.Run("dunstctl", "set-paused", "false")
 
 	for i := range 5 {
 		d.Show(Banner{ID: fmt.Sprint(i), Title: "waiting", Sound: Attention})
 	}
-	d.awaitState(shown) // while the player hangs
+	d.awaitShown() // while the player hangs
 	d.Run("touch", gate)
 	rig.Eventually(t, "the player to rest", quiet)
 	file := filepath.Join(d.stateDir, "attention.wav")
@@ -333,7 +333,7 @@ func TestADaemonThatPlaysSounds(t *testing.T) {
 	if c := <-calls; c.expiry != 0 || c.hints["suppress-sound"].Value() != true || c.hints["urgency"].Value() != byte(1) {
 		t.Errorf("a silent sticky banner came as %+v", c)
 	}
-	d.awaitState(shown)
+	d.awaitShown()
 	_ = conn.Emit(servicePath, service+".ActivationToken", uint32(7), "wayland")
 	_ = conn.Emit(servicePath, service+".ActionInvoked", uint32(7), clickAction)
 	if r := d.expectResponse("api", ""); r.ActivationToken != "wayland" {

@@ -62,7 +62,7 @@ func TestToastIsShownReplacedAndRemoved(t *testing.T) {
 		})
 	}
 	show := func(replaces handle) handle {
-		h, err := system.show(t.Context(), post{request("<日本語> & 🎉", "allow"), replaces, rand.Text()})
+		h, err := system.show(t.Context(), post{request("<日本語> & 🎉"), replaces, rand.Text()})
 		if err != nil || h.Scope != toastScope {
 			t.Fatalf("got %v, %v", h, err)
 		}
@@ -118,7 +118,7 @@ func TestBalloonWhereToastsFail(t *testing.T) {
 		if info := system.info(ctx); info.Backend != "tray balloon" || info.Clicks || info.Problem == "" || info.Fix == "" {
 			t.Errorf("Info = %+v", info)
 		}
-		h, err := system.show(ctx, post{Banner: request("api $(calc)", "allow")})
+		h, err := system.show(ctx, post{Banner: request("api $(calc)")})
 		if err != nil || h.Scope != balloonScope {
 			t.Errorf("got %v, %v", h, err)
 		}

@@ -3,6 +3,7 @@ package sessionbus
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
@@ -91,9 +92,12 @@ func watchSocket() (created <-chan struct{}, stop func()) {
 				if event.Name == filepath.Clean(socket) && len(signal) == 0 {
 					signal <- struct{}{}
 				}
-			case <-watcher.Errors:
+			case err, open := <-watcher.Errors:
+				if open {
+					slog.Warn("a new session bus may go unnoticed", "error", err)
+				}
 			}
 		}
 	}()
-	return signal, func() { watcher.Close() }
+	return signal, func() { _ = watcher.Close() }
 }
