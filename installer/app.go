@@ -35,7 +35,6 @@ func (j *job) startApp(ctx context.Context, p programs, upgraded bool) error {
 		}
 		for {
 			if info, err := control.About(ctx); err == nil && !info.Relay {
-				j.welcome(ctx)
 				return nil
 			}
 			select {
@@ -45,6 +44,13 @@ func (j *job) startApp(ctx context.Context, p programs, upgraded bool) error {
 			}
 		}
 	})
+}
+
+// noteOldApp is for an upgrade that may not touch the app.
+func (j *job) noteOldApp(ctx context.Context) {
+	if info, err := control.About(ctx); err == nil && !info.Relay && info.Version != version.Number {
+		j.note("Beckon %s is still running. `beckon install` replaces it with %s.", info.Version, version.Number)
+	}
 }
 
 func (j *job) quitApp(ctx context.Context) error {

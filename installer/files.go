@@ -7,8 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
-	"strings"
 
 	"beckon/internal/paths"
 )
@@ -99,11 +99,11 @@ func (j *job) removeFiles() error {
 			return err
 		}
 	}
+	j.record.Dirs = appendNew(j.record.Dirs, paths.StateDir(), filepath.Dir(paths.Config())) // if they end up empty
 	state := stateFiles()
 	if len(state) == 0 {
 		return nil
 	}
-	j.record.Dirs = appendNew(j.record.Dirs, paths.StateDir())
 	return j.step(removed, "Beckon's state, log and backups", func() error {
 		err := each(state, removeTree)
 		if j.FromApp {
@@ -113,17 +113,23 @@ func (j *job) removeFiles() error {
 	})
 }
 
-// stateFiles spares config.toml and its copies: on macOS and Windows they share the folder.
+// stateName tells Beckon's files from the user's, where state and config.toml share a folder: on macOS and Windows.
+var stateName = regexp.MustCompile(`^(run|backups|beckon.*\.log|(install|state|sessions|relay|banners|crashed-in-.*)\.json.*)$`)
+
 func stateFiles() []string {
 	var files []string
 	for _, dir := range appendNew([]string{paths.StateDir()}, recordDir()) {
+		shared := sameFile(dir, filepath.Dir(paths.Config()))
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
 			path := filepath.Join(dir, entry.Name())
-			if path != lockPath() && !strings.Contains(entry.Name(), filepath.Base(paths.Config())) {
+			if path != lockPath() && path != recordPath() && (!shared || stateName.MatchString(entry.Name())) {
 				files = append(files, path)
 			}
 		}
+	}
+	if exists(recordPath()) {
+		files = append(files, recordPath())
 	}
 	return files
 }

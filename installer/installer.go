@@ -102,6 +102,7 @@ func (j *job) install(ctx context.Context) error {
 			return err
 		}
 		if j.HooksOnly {
+			j.noteOldApp(ctx)
 			return nil
 		}
 		if !j.record.NoLogin {

@@ -11,6 +11,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/adrg/xdg"
+
 	"beckon/internal/hookfile"
 	"beckon/internal/paths"
 	"beckon/internal/rig"
@@ -290,7 +292,10 @@ func TestInstallsAtOnceLoseNothing(t *testing.T) {
 
 func TestUninstallSparesTheUsersConfig(t *testing.T) {
 	u := newUser(t)
-	u.must(errors.Join(os.MkdirAll(filepath.Dir(paths.Config()), 0o700), os.WriteFile(paths.Config(), nil, 0o600)))
+	dir := filepath.Dir(paths.Config())
+	t.Setenv("XDG_STATE_HOME", filepath.Dir(dir)) // as it always is on macOS and Windows
+	xdg.Reload()
+	u.must(errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(paths.Config(), nil, 0o600), os.WriteFile(filepath.Join(dir, "notes.md"), nil, 0o600)))
 	before := u.tree()
 	u.install(hooksOnly)
 	u.must(os.WriteFile(paths.Log(), nil, 0o600))

@@ -120,9 +120,7 @@ func (j *job) release(lock *flock.Flock) {
 		return
 	}
 	_ = os.Remove(lockPath())
-	_ = os.Remove(recordDir())
-	slices.Sort(j.record.Dirs)
-	for _, dir := range slices.Backward(j.record.Dirs) {
+	for _, dir := range slices.Backward(slices.Sorted(slices.Values(append(j.record.Dirs, recordDir())))) {
 		if info, err := os.Lstat(dir); err == nil && info.IsDir() {
 			_ = os.Remove(dir)
 		}

@@ -11,7 +11,6 @@ import (
 	"github.com/kardianos/service"
 
 	"beckon/internal/appfiles"
-	"beckon/internal/control"
 )
 
 const lsregister = "/System/Library/Frameworks/CoreServices.framework/Frameworks/LaunchServices.framework/Support/lsregister"
@@ -69,6 +68,9 @@ func (j *job) register(ctx context.Context, p programs) error {
 	if len(j.report.Steps) == 0 {
 		return nil
 	}
+	if !j.HooksOnly { // the app asks for the permission as it starts
+		j.note("If macOS asks whether Beckon may send notifications, choose Allow.")
+	}
 	return j.step(registered, bundleOf(p.dir), func() error { return run(ctx, lsregister, "-f", bundleOf(p.dir)) })
 }
 
@@ -77,12 +79,6 @@ func (j *job) unregister(ctx context.Context) error {
 		_ = run(ctx, lsregister, "-u", bundle) // LaunchServices also forgets a missing app by itself
 	}
 	return nil
-}
-
-// welcome makes macOS ask for the notification permission while the user is watching.
-func (j *job) welcome(ctx context.Context) {
-	j.note("When macOS asks whether Beckon may send notifications, choose Allow.")
-	_ = control.Sample(ctx) // it fails until they do
 }
 
 func launch(ctx context.Context, p programs) error {

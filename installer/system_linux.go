@@ -37,5 +37,3 @@ func (j *job) register(_ context.Context, p programs) error {
 
 // unregister has nothing to do: the entry and the icon go with the other recorded files.
 func (*job) unregister(context.Context) error { return nil }
-
-func (*job) welcome(context.Context) {}

@@ -24,7 +24,7 @@ func (j *job) offerCommand(p programs) error {
 	if p.dir != programDir() || exists(filepath.Join(commandDir(), "beckon")) {
 		return nil
 	}
-	if !isProgram("beckon") && !onPath(commandDir()) {
+	if !j.FromApp && !isProgram("beckon") && !onPath(commandDir()) {
 		j.note("To type `beckon` anywhere, add %s to your PATH.", commandDir())
 	}
 	return j.step(added, "the command beckon to "+commandDir(), func() error {

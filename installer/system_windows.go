@@ -57,7 +57,7 @@ func programFiles(_ context.Context, p programs) ([]file, error) {
 }
 
 func (j *job) offerCommand(p programs) error {
-	if len(j.report.Steps) > 0 && !isProgram("beckon") {
+	if len(j.report.Steps) > 0 && !j.FromApp && !isProgram("beckon") {
 		j.note("To type `beckon` anywhere, add %s to your PATH.", p.dir)
 	}
 	return nil
@@ -119,5 +119,3 @@ func background() *syscall.SysProcAttr {
 }
 
 func launch(_ context.Context, p programs) error { return detach(p.app) }
-
-func (*job) welcome(context.Context) {}
