@@ -2,6 +2,7 @@ package proc
 
 import (
 	"errors"
+	"io/fs"
 	"sync"
 	"time"
 )
@@ -102,8 +103,9 @@ func poll(p Process, exited func()) (release func()) {
 }
 
 // ended differs from !Alive when the process table cannot be read, as with no
-// descriptor left: that is no proof of an exit.
+// descriptor left: that is no proof of an exit. A refusal is, because p could
+// once be looked up, so another account has its pid now.
 func (p Process) ended() bool {
 	info, err := Lookup(p.PID)
-	return errors.Is(err, errGone) || err == nil && info.Process != p
+	return errors.Is(err, errGone) || errors.Is(err, fs.ErrPermission) || err == nil && info.Process != p
 }

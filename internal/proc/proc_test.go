@@ -210,6 +210,9 @@ func TestParseProcArgs(t *testing.T) {
 	if !slices.Equal(got.args, []string{"sh", "", "x"}) || !slices.Equal(got.env, []string{"A=1", "B="}) {
 		t.Errorf("got %q", got)
 	}
+	if got := must(parseProcArgs([]byte("\x02\x00\x00\x00/node\x00title\x00\x00\x00\x00A=1\x00"))); !slices.Equal(got.env, []string{"A=1"}) {
+		t.Errorf("after a new title, got %q", got)
+	}
 	for _, raw := range []string{"", "\x01\x00", "\xff\xff\xff\xff/bin/sh\x00sh\x00"} {
 		if _, err := parseProcArgs([]byte(raw)); err == nil {
 			t.Errorf("%q was accepted", raw)

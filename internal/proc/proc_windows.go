@@ -12,11 +12,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-const (
-	stillActive = 259 // STILL_ACTIVE
-	// maxEnvironment bounds a size that is read from another process's memory.
-	maxEnvironment = 4 << 20
-)
+// maxEnvironment bounds a size that is read from another process's memory.
+const maxEnvironment = 4 << 20
 
 // Began returns when p started.
 func (p Process) Began() time.Time {
@@ -42,17 +39,15 @@ func All() []Info {
 }
 
 func lookup(pid int) (Info, error) {
-	return with(pid, 0, func(process windows.Handle) (Info, error) {
-		var created, exited, kernel, user windows.Filetime
-		var code uint32
-		basic, err := basicInfo(process)
-		if err := errors.Join(err, windows.GetProcessTimes(process, &created, &exited, &kernel, &user), windows.GetExitCodeProcess(process, &code)); err != nil {
-			return Info{}, err
-		}
-		// An ended process stays while anyone holds a handle to it. The time
-		// of exit tells one that ended with the code 259.
-		if code != stillActive || exited != (windows.Filetime{}) {
+	return with(pid, windows.SYNCHRONIZE, func(process windows.Handle) (Info, error) {
+		// An ended process stays while anyone holds a handle to it.
+		if state, _ := windows.WaitForSingleObject(process, 0); state == windows.WAIT_OBJECT_0 {
 			return Info{}, errGone
+		}
+		var created, exited, kernel, user windows.Filetime
+		basic, err := basicInfo(process)
+		if err := errors.Join(err, windows.GetProcessTimes(process, &created, &exited, &kernel, &user)); err != nil {
+			return Info{}, err
 		}
 		info := Info{
 			Process: Process{PID: pid, Start: uint64(created.HighDateTime)<<32 | uint64(created.LowDateTime)},

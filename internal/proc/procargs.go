@@ -13,7 +13,7 @@ type procArgs struct {
 }
 
 // parseProcArgs reads the answer to kern.procargs2: the number of arguments,
-// the program's path padded to 8 bytes, the arguments, the environment, and
+// the program's path padded with NULs, the arguments, the environment, and
 // after an empty string the loader's own values.
 func parseProcArgs(raw []byte) (procArgs, error) {
 	errFormat := errors.New("unknown format of kern.procargs2")
@@ -27,6 +27,10 @@ func parseProcArgs(raw []byte) (procArgs, error) {
 		return procArgs{}, errFormat
 	}
 	env := list[count:]
+	// A program that sets its title, as Node does, blanks the rest of its arguments.
+	for len(env) > 0 && env[0] == "" {
+		env = env[1:]
+	}
 	if end := slices.Index(env, ""); end >= 0 {
 		env = env[:end]
 	}
