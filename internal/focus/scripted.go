@@ -118,7 +118,7 @@ func (t scripted) selectTab(ctx context.Context, s *seat) error {
 	}
 
 	surfaces, err := t.ask(ctx, "list")
-	if err != nil && t.tooOld != "" {
+	if len(surfaces) == 0 && t.tooOld != "" {
 		return errors.Join(errNoControl, err)
 	} else if err != nil {
 		return err
@@ -207,7 +207,7 @@ func (t scripted) fix(ctx context.Context, s *seat) string {
 	case consentRefused:
 		return "Automation was refused: under System Settings > Privacy & Security > Automation > Beckon, switch on " + t.name + "."
 	case consentGiven:
-		if _, err := t.askOnce(ctx, s, "list"); err != nil {
+		if surfaces, _ := t.askOnce(ctx, s, "list"); len(surfaces) == 0 {
 			return t.tooOld
 		}
 	}

@@ -172,6 +172,14 @@ func TestGhosttyWithoutTTYsIsReachedByTitle(t *testing.T) {
 	rig.Eventually(t, "the old title", func() bool { return strings.HasSuffix(m.read("a.out"), setTitle("zsh")+popTitle) })
 }
 
+func TestGhosttyWithoutScriptingIsReachedAsAnApp(t *testing.T) {
+	m := startMac(t, "ghostty")
+	a, _ := m.agentTab("a")
+	m.set(macState{Tabs: []macTab{}})
+	m.reaches(a, "")
+	m.explains(a, "the window of Ghostty on macOS", "Ghostty 1.3")
+}
+
 func TestOnlyAClickBringsUpTheAutomationPrompt(t *testing.T) {
 	m := startMac(t, "Terminal")
 	a, tab := m.agentTab("a")
