@@ -19,6 +19,7 @@ const (
 	Toggle      = "toggle"       // a toggle's name
 	Login       = "login"
 	Doctor      = "doctor"
+	Sample      = "sample"
 	Quit        = "quit"
 )
 

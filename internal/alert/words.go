@@ -41,7 +41,7 @@ func (a *Alerts) sessionBanner(s board.Session) *notify.Banner {
 	private := a.policy.Private
 	banner := &notify.Banner{ID: s.Key, Title: title(s, private), Body: body(s, private), Sticky: s.State == event.Waiting}
 	for i, choice := range s.Choices {
-		if !private || !choice.Grants { // nobody approves what they have not seen
+		if choice.Offered(private) {
 			banner.Buttons = append(banner.Buttons, notify.Button{Key: action.ForAnswer(s.Key, s.Token, i), Label: choice.Label})
 		}
 	}

@@ -69,3 +69,16 @@ func (h Hours) Contain(t time.Time) bool {
 }
 
 func minuteOfDay(t time.Time) int { return t.Hour()*60 + t.Minute() }
+
+// NextEdge is the next time after t that the hours begin or end, or the zero time.
+func (h Hours) NextEdge(t time.Time) time.Time {
+	if h == (Hours{}) {
+		return time.Time{}
+	}
+	const day = 24 * 60
+	edge := h.from
+	if h.Contain(t) {
+		edge = h.to
+	}
+	return t.Truncate(time.Minute).Add(time.Duration((edge-minuteOfDay(t)+day)%day) * time.Minute)
+}

@@ -28,7 +28,7 @@ const (
 	OpFocus    = "focus"    // an id, a project or ""; replies the session's label
 	OpMute     = "mute"     // a duration; 0 unmutes
 	OpSample   = "sample"   // shows a banner
-	OpReload   = "reload"   // reads the remotes from the state file
+	OpReload   = "reload"   // reads the remotes and the installation anew
 	OpActivate = "activate" // the URL of a click on a Windows toast
 	OpQuit     = "quit"     // replies, and hangs up by exiting
 	OpReports  = "reports"  // replies a stream of Frames about this machine's sessions
@@ -59,6 +59,17 @@ type Link struct {
 	Name      string `json:"name"`
 	Connected bool   `json:"connected"`
 	Problem   string `json:"problem,omitempty"`
+}
+
+// Phrase is the link's state in words.
+func (l Link) Phrase() string {
+	switch {
+	case l.Connected:
+		return "connected"
+	case l.Problem == "":
+		return "connecting"
+	}
+	return "not connected: " + l.Problem
 }
 
 // Status is what "beckon status --json" prints. Its fields are a promise to other programs.

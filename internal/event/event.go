@@ -164,3 +164,7 @@ type Choice struct {
 	Grants bool   // anything but a refusal
 	Output string // what the hook prints
 }
+
+// Offered reports whether the choice may be given. While details are hidden
+// only a refusal may: nobody approves what they have not seen.
+func (c Choice) Offered(detailsHidden bool) bool { return !detailsHidden || !c.Grants }

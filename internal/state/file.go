@@ -1,6 +1,6 @@
-// Package state stores what Beckon remembers between runs, in two versioned
-// files: state.json for the user's choices, and sessions.json for the open sessions.
-// Neither ever holds a prompt, a command, a reply or a title.
+// Package state stores what Beckon remembers between runs, in versioned files:
+// state.json for the user's choices, sessions.json for the open sessions, and relay.json.
+// None of them ever holds a prompt, a command, a reply or a title.
 package state
 
 import (

@@ -24,6 +24,14 @@ type Choices struct {
 	Invited       bool      `json:"invited,omitempty"` // to install, once
 }
 
+// MuteFor mutes from now on; a span of 0 unmutes. The end is by the wall clock, so that sleep counts.
+func (c *Choices) MuteFor(span time.Duration, now time.Time) {
+	c.MutedUntil = time.Time{}
+	if span > 0 {
+		c.MutedUntil = now.Add(span).Round(0)
+	}
+}
+
 // Toggles can be set in the menu and in config.toml. Nil means not set.
 type Toggles struct {
 	Sounds       *bool `json:"sounds,omitempty" toml:"sounds"`

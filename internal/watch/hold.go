@@ -67,6 +67,9 @@ func (w *Watcher) ReleaseAll() {
 func (w *Watcher) keep(h *hold, conn net.Conn) {
 	go func() {
 		_, _ = io.Copy(io.Discard, conn)
+		// The agent ends a hook when the user says No. The status file then withdraws the
+		// banner, which should not first be redrawn without its buttons.
+		time.Sleep(time.Second)
 		w.Release(h.token)
 	}()
 	beat := time.NewTimer(0)

@@ -1,0 +1,174 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"text/tabwriter"
+
+	"al.essio.dev/pkg/shellescape"
+	"github.com/spf13/cobra"
+
+	"beckon/internal/app"
+	"beckon/internal/remote"
+	"beckon/internal/state"
+	"beckon/internal/text"
+)
+
+func remoteCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "remote",
+		Short: "Follow sessions on other machines, in containers and in WSL",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(remoteAddCommand(), &cobra.Command{
+		Use:   "list",
+		Short: "List the remotes, and whether each is connected",
+		Args:  cobra.NoArgs,
+		RunE:  listRemotes,
+	}, &cobra.Command{
+		Use:   "remove NAME",
+		Short: "Stop following a remote; nothing changes on it",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			err := remote.Remove(cmd.Context(), args[0])
+			if err == nil {
+				fmt.Fprintf(cmd.OutOrStdout(), "Removed %s. To take Beckon off that machine, run `beckon uninstall` there.\n", args[0])
+			}
+			return err
+		},
+	})
+	return cmd
+}
+
+func remoteAddCommand() *cobra.Command {
+	var yes bool
+	cmd := &cobra.Command{
+		Use:   "add NAME [-- COMMAND...]",
+		Short: "Follow a remote, over SSH or through a command that runs `beckon relay` there",
+		Example: `  beckon remote add devbox
+  beckon remote add dev -- docker exec -i dev beckon relay
+  beckon remote add ubuntu -- wsl.exe -d Ubuntu -e .local/bin/beckon relay`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			r := state.Remote{Name: args[0], Command: args[1:]}
+			switch err = remote.CheckName(r.Name); {
+			case err != nil:
+			case len(r.Command) == 0:
+				r.Command, err = prepareSSH(cmd, r.Name, yes)
+			case cmd.ArgsLenAtDash() != 1:
+				err = errors.New("put -- between the name and the command")
+			default:
+				r.Command[0], err = findProgram(r.Command[0])
+			}
+			if err != nil {
+				return err
+			}
+			running, err := remote.Add(cmd.Context(), r)
+			if err != nil {
+				return err
+			}
+			next := "It connects when the app starts."
+			if running {
+				next = "`beckon remote list` shows whether it is connected."
+			}
+			fmt.Fprintf(cmd.OutOrStdout(), "Added %s. %s\n", r.Name, next)
+			return nil
+		},
+	}
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "copy the programs to an SSH host without asking")
+	return cmd
+}
+
+// findProgram looks now, because an app started at login has a poorer PATH.
+func findProgram(name string) (string, error) {
+	path, err := exec.LookPath(name)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(path)
+}
+
+// prepareSSH makes a host ready, and returns the command that reaches its relay.
+func prepareSSH(cmd *cobra.Command, host string, yes bool) ([]string, error) {
+	ssh, err := remote.NewSSH(host)
+	if err != nil {
+		return nil, err
+	}
+	far, err := ssh.Check(cmd.Context())
+	switch {
+	case err != nil:
+		return nil, err
+	case far.HasBeckon:
+		err = ssh.InstallHooks(cmd.Context())
+	case far.SamePlatform() && (yes || confirm(cmd, "Beckon is not on "+host+". Copy it there and add its hooks to Claude Code?")):
+		err = ssh.CopyAndInstall(cmd.Context())
+	case far.SamePlatform():
+		return nil, fmt.Errorf("nothing was added; run `beckon remote add %s --yes` to copy Beckon there", host)
+	default:
+		return nil, fmt.Errorf("%s runs %s and has no Beckon; %s", host, far.Platform, byHand(far))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot install on %s: %w\nInstead, %s", host, err, byHand(far))
+	}
+	fmt.Fprintf(cmd.OutOrStdout(), "Claude Code on %s has Beckon's hooks.\n", host)
+	return ssh.RelayCommand(), nil
+}
+
+func byHand(far remote.Far) string {
+	return "copy beckon and beckon-hook for " + far.Platform + " there (from a release archive, or built with `go build -o bin/ ./cmd/...`), " +
+		"run `./beckon install --hooks-only` there, and add the remote again"
+}
+
+func confirm(cmd *cobra.Command, question string) bool {
+	fmt.Fprint(cmd.OutOrStdout(), question, " [y/N] ")
+	answer := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n')
+		answer <- line
+	}()
+	select {
+	case line := <-answer:
+		return strings.HasPrefix(strings.ToLower(strings.TrimSpace(line)), "y")
+	case <-cmd.Context().Done():
+		return false
+	}
+}
+
+func listRemotes(cmd *cobra.Command, _ []string) error {
+	remotes, links, err := remote.List(cmd.Context())
+	if err != nil {
+		return err
+	}
+	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+	if len(remotes) == 0 {
+		fmt.Fprintln(table, "No remotes.")
+	} else {
+		fmt.Fprintln(table, "NAME\tLINK\tCOMMAND")
+	}
+	for _, r := range remotes {
+		phrase := "the app is not running"
+		for _, link := range links {
+			if link.Name == r.Name {
+				phrase = link.Phrase()
+			}
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\n", r.Name, phrase, text.Line(shellescape.QuoteCommand(r.Command), 100))
+	}
+	return table.Flush()
+}
+
+func relayCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "relay",
+		Short: "Stream this machine's sessions to Beckon on another; see `beckon remote`",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return app.Relay(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
+		},
+	}
+}

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"text/tabwriter"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"beckon/internal/control"
+	"beckon/internal/text"
+)
+
+func statusCommand() *cobra.Command {
+	var asJSON, watch bool
+	cmd := &cobra.Command{
+		Use:     "status",
+		Short:   "List the sessions, most urgent first",
+		Example: `  beckon status --watch --json    one line for each change, for a status bar`,
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			out := cmd.OutOrStdout()
+			show := func(status control.Status) error { return printTable(out, status, watch) }
+			if asJSON {
+				show = func(status control.Status) error { return printJSON(out, status) }
+			}
+			if watch {
+				return untilQuit(control.Stream(cmd.Context(), control.Request{Op: control.OpWatch}, show))
+			}
+			status, err := control.Call[control.Status](cmd.Context(), control.OpStatus, "")
+			if err != nil {
+				return err
+			}
+			return show(status)
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().BoolVar(&watch, "watch", false, "print again at each change")
+	return cmd
+}
+
+func printTable(out io.Writer, status control.Status, spaced bool) error {
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	if len(status.Sessions) == 0 {
+		fmt.Fprintln(table, "No sessions.")
+	} else {
+		fmt.Fprintln(table, "PROJECT\tSTATE\tFOR\tID\tDETAIL")
+	}
+	for _, s := range status.Sessions {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%.8s\t%s\n", s.Label, s.State, text.Duration(time.Since(s.Since)), s.ID, text.Line(s.Detail, 80))
+	}
+	if spaced {
+		fmt.Fprintln(table)
+	}
+	return table.Flush()
+}
+
+func printJSON(out io.Writer, value any) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+// untilQuit explains the end of a stream.
+func untilQuit(err error) error {
+	if errors.Is(err, io.EOF) {
+		return errors.New("the app has quit")
+	}
+	return err
+}
+
+func eventsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "events",
+		Short: "Print hook payloads as they arrive, as JSON Lines",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return untilQuit(control.Events(cmd.Context(),
+				func() { fmt.Fprintln(cmd.ErrOrStderr(), "Listening for hooks. Press Ctrl-C to stop.") },
+				func(p control.Payload) { _ = printJSON(cmd.OutOrStdout(), p.Body) }))
+		},
+	}
+}

@@ -1,0 +1,195 @@
+// Package app is the one loop that owns Beckon's state and wires the other packages together.
+//
+// Everything that touches an app's fields runs on the loop, by way of do or post.
+// Nothing slow does: D-Bus, child processes, the network and the disk are left to
+// goroutines, which post their results back.
+package app
+
+import (
+	"context"
+	"log/slog"
+	"net"
+	"runtime/debug"
+	"time"
+
+	"beckon/installer"
+	"beckon/internal/agenda"
+	"beckon/internal/board"
+	"beckon/internal/event"
+	"beckon/internal/paths"
+	"beckon/internal/server"
+	"beckon/internal/state"
+	"beckon/internal/watch"
+)
+
+const (
+	// Redrawing and saving take time in proportion to the number of sessions, so their pace falls with it.
+	refreshPause      = 50 * time.Millisecond
+	refreshPerSession = 250 * time.Microsecond
+	// restAfter is how long after the last event unused memory goes back to the system.
+	restAfter = 3 * time.Second
+)
+
+type app struct {
+	ctx  context.Context // ends when the app is to quit
+	quit context.CancelFunc
+	work chan func()
+	now  time.Time // the same throughout one piece of work
+
+	board     *board.Board
+	watcher   *watch.Watcher
+	desk      *desk // nil in a relay, which has no user to tell
+	store     *store
+	followers map[*follower]bool
+	listeners map[*listener]bool
+	lastEvent time.Time
+
+	stale       bool // the menu, the followers and the saved sessions are behind the board
+	refreshed   time.Time
+	refreshWait time.Duration
+	restAt      time.Time
+}
+
+func newApp(ctx context.Context) *app {
+	a := &app{
+		work:      make(chan func()),
+		now:       time.Now(),
+		board:     board.New(),
+		store:     newStore(paths.StateDir()),
+		followers: map[*follower]bool{},
+		listeners: map[*listener]bool{},
+	}
+	a.ctx, a.quit = context.WithCancel(ctx)
+	a.watcher = watch.New(func(events ...event.Event) { a.do(func() { a.apply(events) }) })
+	return a
+}
+
+// serve runs the app until its context ends.
+func (a *app) serve(socket net.Listener) {
+	saved, err := state.LoadSessions(a.store.dir)
+	if err != nil {
+		slog.Warn("starting without the saved sessions", "error", err)
+	}
+	configDirs := map[string][]string{}
+	for _, agent := range installer.Agents() {
+		configDirs[agent.Name] = agent.Dirs
+	}
+	started := false
+	go func() {
+		a.watcher.Start(saved, configDirs)
+		a.do(func() { started, a.stale = true, true })
+		server.Serve(socket, a.handle)
+	}()
+
+	timer := time.NewTimer(0)
+	for a.ctx.Err() == nil {
+		work := func() {}
+		select {
+		case work = <-a.work:
+		case <-timer.C:
+		case <-a.ctx.Done():
+		}
+		a.now = time.Now()
+		work()
+		if next := a.advance(started); next.IsZero() {
+			timer.Stop()
+		} else {
+			timer.Reset(time.Until(next))
+		}
+	}
+
+	a.watcher.Close()
+	if started {
+		a.store.saveSessions(a.board.Sessions())
+	}
+	if a.desk != nil {
+		a.desk.close()
+	}
+	a.store.close()
+	_ = socket.Close() // last, so that a successor finds the files as this app left them
+}
+
+// post hands work to the loop. It reports false if the app has quit.
+func (a *app) post(work func()) bool {
+	select {
+	case a.work <- work:
+		return true
+	case <-a.ctx.Done():
+		return false
+	}
+}
+
+// do is post, and waits until the work is done.
+func (a *app) do(work func()) bool {
+	done := make(chan struct{})
+	if !a.post(func() { defer close(done); work() }) {
+		return false
+	}
+	<-done
+	return true
+}
+
+func (a *app) apply(events []event.Event) {
+	for i, e := range events {
+		if e.Request.Token != "" && e.Kind == event.Asked && (a.desk == nil || !a.desk.on(state.Answers)) {
+			a.watcher.Release(e.Request.Token)
+			events[i].Request.Token, events[i].Request.Choices = "", nil
+		}
+	}
+	if len(events) > 0 {
+		a.board.Apply(a.now, events...)
+		a.restAt = a.now.Add(restAfter)
+	}
+}
+
+// advance passes on what has changed, and returns when it next has something to do, or the zero time.
+func (a *app) advance(started bool) time.Time {
+	clock := agenda.Clock{Now: a.now}
+	a.board.Advance(a.now)
+	a.spread()
+	if a.desk != nil {
+		a.desk.advance(&clock)
+	}
+	// Until the start is complete, a refresh would save only some of the sessions.
+	if started && a.stale && clock.Passed(a.refreshed.Add(a.refreshWait)) {
+		a.refresh(&clock)
+	}
+	if !a.restAt.IsZero() && clock.Passed(a.restAt) {
+		a.restAt = time.Time{}
+		go debug.FreeOSMemory()
+	}
+	return agenda.Earliest(clock.Next, a.board.Next())
+}
+
+// spread hands the board's news to everything that follows it.
+func (a *app) spread() {
+	news := a.board.News()
+	for _, token := range news.Released {
+		a.watcher.Release(token)
+	}
+	if len(news.Forgotten) > 0 {
+		go a.watcher.Forget(news.Forgotten)
+	}
+	for _, s := range news.Changed {
+		a.stale = true
+		for f := range a.followers {
+			f.note(s)
+		}
+		if a.desk != nil {
+			a.desk.changed(s)
+		}
+	}
+}
+
+func (a *app) refresh(clock *agenda.Clock) {
+	sessions := a.board.Sessions()
+	a.stale, a.refreshed, a.restAt = false, a.now, a.now.Add(restAfter)
+	a.refreshWait = refreshPause + time.Duration(len(sessions))*refreshPerSession
+	a.store.saveSessions(sessions)
+	for f := range a.followers {
+		f.wake()
+	}
+	if a.desk != nil {
+		a.desk.redraw(sessions, clock)
+	}
+}

@@ -1,0 +1,168 @@
+package app
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"beckon/internal/board"
+	"beckon/internal/control"
+	"beckon/internal/focus"
+	"beckon/internal/server"
+	"beckon/internal/text"
+	"beckon/internal/version"
+	"beckon/ipc"
+)
+
+// handle deals with one connection, on its own goroutine.
+func (a *app) handle(c *server.Conn) {
+	if c.Header.Kind == ipc.KindHook {
+		a.watcher.Hook(c, func(payload []byte, telling bool) {
+			a.do(func() { a.heard(c.Header, payload, telling) })
+		})
+		return
+	}
+	var request control.Request
+	err := json.Unmarshal(c.Body, &request)
+	c.InTurn(func() {}) // the answer takes in every hook that came before the question
+	r := responder{c}
+	if err == nil {
+		err = a.respond(r, request)
+	}
+	if err != nil {
+		_ = r.write(control.Reply{Error: err.Error()})
+	}
+}
+
+// A responder writes the replies to one request.
+type responder struct{ *server.Conn }
+
+func (r responder) reply(data any) error {
+	encoded, err := json.Marshal(data)
+	if err != nil {
+		return err
+	}
+	return r.write(control.Reply{Data: encoded})
+}
+
+func (r responder) write(reply control.Reply) error {
+	encoder := json.NewEncoder(r)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(reply)
+}
+
+var errQuitting = errors.New("the app is quitting")
+
+// ask returns what f returns on the loop.
+func ask[T any](a *app, f func() T) (result T, err error) {
+	if !a.do(func() { result = f() }) {
+		err = errQuitting
+	}
+	return result, err
+}
+
+func (a *app) respond(r responder, request control.Request) error {
+	var (
+		result any
+		err    error
+	)
+	switch request.Op {
+	case control.OpAbout:
+		result, err = a.about()
+	case control.OpStatus:
+		result, err = ask(a, a.status)
+	case control.OpWatch:
+		return a.streamStatus(r)
+	case control.OpReports:
+		return a.streamReports(r)
+	case control.OpEvents:
+		return a.streamPayloads(r)
+	case control.OpSelect:
+		err = a.selectPane(request.Argument)
+	case control.OpQuit:
+		defer a.quit()
+		result = control.Info{PID: os.Getpid(), Relay: a.desk == nil}
+	default:
+		if a.desk == nil {
+			return errors.New("only a relay is running here; start the app with `beckon`")
+		}
+		result, err = a.desk.respond(request)
+	}
+	if err != nil {
+		return err
+	}
+	return r.reply(result)
+}
+
+func (d *desk) respond(request control.Request) (result any, err error) {
+	switch request.Op {
+	case control.OpFocus:
+		return d.focusByName(request.Argument)
+	case control.OpMute:
+		span, err := time.ParseDuration(request.Argument)
+		if err == nil {
+			d.do(func() { d.mute(span) })
+			d.store.flush()
+		}
+		return nil, err
+	case control.OpSample:
+		d.showSample("Beckon works", "")
+	case control.OpReload:
+		d.rereadSetup()
+		return nil, d.reloadRemotes()
+	case control.OpActivate:
+		d.notifier.Activate(request.Argument)
+	default:
+		return nil, fmt.Errorf("the running Beckon %s cannot %q; run `beckon install` to replace it", version.Number, text.Line(request.Op, 40))
+	}
+	return nil, nil
+}
+
+func (a *app) about() (control.Info, error) {
+	info, err := ask(a, func() control.Info {
+		info := control.Info{Version: version.Number, PID: os.Getpid(), Relay: a.desk == nil, StateDir: a.store.dir, LastEvent: a.lastEvent}
+		if a.desk != nil {
+			info.Remotes = a.desk.linkStates()
+			if until := a.desk.choices.MutedUntil; until.After(a.now) {
+				info.MutedUntil = until
+			}
+		}
+		return info
+	})
+	info.Program, _ = os.Executable()
+	if a.desk != nil {
+		info.Notifier = a.desk.notifier.Info(a.ctx)
+	}
+	return info, err
+}
+
+func (a *app) status() control.Status {
+	status := control.Status{Sessions: []control.Session{}}
+	for _, s := range a.board.Sessions() {
+		status.Sessions = append(status.Sessions, control.Session{
+			ID: s.Origin.ID, Agent: s.Origin.Agent, Host: s.Host, Project: s.Names.Folder, Dir: s.Origin.Dir, Title: s.Title,
+			State: s.State, Detail: s.Detail, Since: s.Since.UTC().Truncate(time.Second), Label: s.Label(false),
+		})
+	}
+	return status
+}
+
+// selectPane serves a click on another machine, which is a visit like any other.
+func (a *app) selectPane(key string) error {
+	s, err := ask(a, func() board.Session {
+		s, _ := a.board.Session(key)
+		if s.Host == "" {
+			a.board.Visit(key, a.now)
+		}
+		return s
+	})
+	switch {
+	case err != nil:
+		return err
+	case s.Key == "" || s.Host != "" || s.Ended:
+		return errors.New("the session has ended")
+	}
+	return focus.SelectPane(a.ctx, s.Origin.Place)
+}

@@ -1,0 +1,140 @@
+package app
+
+import (
+	"io"
+	"slices"
+	"sync/atomic"
+
+	"beckon/internal/board"
+	"beckon/internal/control"
+	"beckon/ipc"
+)
+
+// A follower is a client that is told of changes. One that is slow gets fewer, later news, and delays nothing.
+type follower struct {
+	changed map[string]board.Session // this machine's sessions, since it was last told
+	woken   chan struct{}
+}
+
+func (f *follower) note(s board.Session) {
+	_, pending := f.changed[s.Key]
+	if s.Host == "" && (pending || len(f.changed) < 2*board.MaxSessions) {
+		f.changed[s.Key] = s
+	}
+}
+
+func (f *follower) wake() {
+	select {
+	case f.woken <- struct{}{}:
+	default:
+	}
+}
+
+// hungUp closes when the client does.
+func (r responder) hungUp() <-chan struct{} {
+	gone := make(chan struct{})
+	go func() {
+		defer close(gone)
+		_, _ = io.Copy(io.Discard, r)
+	}()
+	return gone
+}
+
+// follow calls news on the loop, at first and after each change, and sends the replies that it returns.
+func (a *app) follow(r responder, news func(changed map[string]board.Session) []any) error {
+	f := &follower{changed: map[string]board.Session{}, woken: make(chan struct{}, 1)}
+	defer a.post(func() { delete(a.followers, f) })
+	for gone := r.hungUp(); ; {
+		replies, _ := ask(a, func() []any {
+			a.followers[f] = true
+			defer clear(f.changed)
+			return news(f.changed)
+		})
+		for _, reply := range replies {
+			if err := r.reply(reply); err != nil {
+				return err
+			}
+		}
+		select {
+		case <-f.woken:
+		case <-gone:
+			return nil
+		case <-a.ctx.Done():
+			return nil
+		}
+	}
+}
+
+func (a *app) streamStatus(r responder) error {
+	var last control.Status
+	return a.follow(r, func(map[string]board.Session) []any {
+		status := a.status()
+		if last.Sessions != nil && slices.Equal(status.Sessions, last.Sessions) {
+			return nil
+		}
+		last = status
+		return []any{status}
+	})
+}
+
+// streamReports leaves out the sessions of this machine's own remotes.
+func (a *app) streamReports(r responder) error {
+	begun := false
+	return a.follow(r, func(changed map[string]board.Session) (frames []any) {
+		report := func(s board.Session) {
+			if s.Host == "" {
+				frames = append(frames, control.Frame{Report: new(s.Report(a.now))})
+			}
+		}
+		if begun {
+			for _, s := range changed {
+				report(s)
+			}
+			return frames
+		}
+		begun, frames = true, []any{control.Frame{Begin: true}}
+		for _, s := range a.board.Sessions() {
+			report(s)
+		}
+		return append(frames, control.Frame{Complete: true})
+	})
+}
+
+// A listener is a client of "beckon events". It misses payloads rather than let them pile up.
+type listener struct {
+	payloads chan control.Payload
+	backlog  atomic.Int64 // bytes
+}
+
+const maxBacklog = 32 << 20
+
+func (a *app) heard(from ipc.Header, payload []byte, telling bool) {
+	if telling {
+		a.lastEvent = a.now
+	}
+	for l := range a.listeners {
+		if l.backlog.Load() < maxBacklog && len(l.payloads) < cap(l.payloads) {
+			l.backlog.Add(int64(len(payload)))
+			l.payloads <- control.Payload{Agent: from.Agent, HookVersion: from.Version, Body: payload}
+		}
+	}
+}
+
+func (a *app) streamPayloads(r responder) error {
+	l := &listener{payloads: make(chan control.Payload, 1024)}
+	a.do(func() { a.listeners[l] = true })
+	defer a.post(func() { delete(a.listeners, l) })
+	err := r.write(control.Reply{})
+	for gone := r.hungUp(); err == nil; {
+		select {
+		case payload := <-l.payloads:
+			err = r.reply(payload)
+			l.backlog.Add(-int64(len(payload.Body)))
+		case <-gone:
+			return nil
+		case <-a.ctx.Done():
+			return nil
+		}
+	}
+	return err
+}

@@ -1,0 +1,65 @@
+package remote
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"beckon/internal/control"
+	"beckon/internal/paths"
+	"beckon/internal/state"
+)
+
+// CheckName refuses a name that ssh could take for an option, or that would not read well in a banner.
+func CheckName(name string) error {
+	if ok, _ := regexp.MatchString(`^[\pL\pN_][\pL\pN_.@:-]{0,63}$`, name); !ok {
+		return fmt.Errorf("%q cannot name a remote; use up to 64 letters, digits and . _ - @ :", name)
+	}
+	return nil
+}
+
+// List returns the stored remotes, and the state of their links if the app runs.
+func List(ctx context.Context) ([]state.Remote, []control.Link, error) {
+	app, _ := control.About(ctx)
+	stored, err := state.Load(stateDir(app))
+	return stored.Remotes, app.Remotes, err
+}
+
+// Add stores a remote, in place of any of that name. It reports whether a running app took it up.
+func Add(ctx context.Context, remote state.Remote) (running bool, err error) {
+	return change(ctx, func(s *state.State) error {
+		s.Remotes = append(without(s.Remotes, remote.Name), remote)
+		return nil
+	})
+}
+
+// Remove forgets a remote. It changes nothing on that machine.
+func Remove(ctx context.Context, name string) error {
+	_, err := change(ctx, func(s *state.State) error {
+		before := len(s.Remotes)
+		if s.Remotes = without(s.Remotes, name); len(s.Remotes) == before {
+			return fmt.Errorf("there is no remote %q; `beckon remote list` shows them", name)
+		}
+		return nil
+	})
+	return err
+}
+
+func without(remotes []state.Remote, name string) []state.Remote {
+	return slices.DeleteFunc(remotes, func(r state.Remote) bool { return r.Name == name })
+}
+
+// change writes the state file itself and only then tells the app, because no message may carry a command.
+func change(ctx context.Context, edit func(*state.State) error) (running bool, err error) {
+	app, err := control.About(ctx)
+	running = err == nil && !app.Relay
+	if err := state.Update(stateDir(app), edit); err != nil || !running {
+		return false, err
+	}
+	return true, control.Do(ctx, control.OpReload, "")
+}
+
+// stateDir prefers the running app's folder: started at login, it may lack this shell's XDG_STATE_HOME.
+func stateDir(app control.Info) string { return cmp.Or(app.StateDir, paths.StateDir()) }

@@ -1,0 +1,122 @@
+package remote
+
+import (
+	"archive/tar"
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"beckon/internal/text"
+)
+
+// farPath finds an installed Beckon, since the PATH of a command run over SSH is short.
+const farPath = `PATH="$HOME/.local/lib/beckon:$HOME/Applications/Beckon.app/Contents/MacOS:$PATH:$HOME/.local/bin:$HOME/go/bin"; `
+
+// SSH is a machine reached with the user's own ssh and its configuration.
+type SSH struct{ program, host string }
+
+// NewSSH finds ssh now, because an app started at login has a poorer PATH.
+func NewSSH(host string) (SSH, error) {
+	program, err := exec.LookPath("ssh")
+	if err != nil {
+		return SSH{}, errors.New("ssh is not installed; install OpenSSH, or give a command after --")
+	}
+	return SSH{program, host}, nil
+}
+
+// command runs a script in sh, whatever the user's login shell is. It never prompts, and forwards nothing.
+func (s SSH) command(script string) []string {
+	return []string{s.program, "-T", "-a", "-x", "-o", "BatchMode=yes", "-o", "ConnectTimeout=15", "-o", "ClearAllForwardings=yes",
+		"-o", "RemoteCommand=none", "--", s.host, "sh -c " + shellescape.Quote(farPath+script)}
+}
+
+// RelayCommand is the command to store for the remote.
+func (s SSH) RelayCommand() []string { return s.command("exec beckon relay") }
+
+// run returns the last line that the script prints, which leaves out a login script's.
+func (s SSH) run(ctx context.Context, script string, input io.Reader) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
+	defer cancel()
+	var out, complaint lastLine
+	cmd := unattended(ctx, s.command(script))
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = input, &out, &complaint
+	if err := cmd.Run(); err != nil {
+		return "", errors.New(cmp.Or(complaint.String(), err.Error()))
+	}
+	return out.String(), nil
+}
+
+// Far is what Check finds.
+type Far struct {
+	Platform  string // such as "linux/amd64"
+	HasBeckon bool
+}
+
+// SamePlatform reports whether this machine's programs run there.
+func (f Far) SamePlatform() bool { return f.Platform == runtime.GOOS+"/"+runtime.GOARCH }
+
+// Check logs in and looks around.
+func (s SSH) Check(ctx context.Context) (Far, error) {
+	line, err := s.run(ctx, `echo; echo $(uname -sm) $(beckon version >/dev/null 2>&1 && echo yes || echo no)`, nil)
+	if err != nil {
+		return Far{}, fmt.Errorf("cannot log in to %s: %w\nMake `ssh %s true` work with no prompt: use a key or an agent, and accept the host's key once", s.host, err, s.host)
+	}
+	fields := strings.Fields(strings.ToLower(line))
+	if len(fields) != 3 {
+		return Far{}, fmt.Errorf("%s did not answer as Linux or macOS would; give the command that runs `beckon relay` there after --", s.host)
+	}
+	arch := cmp.Or(map[string]string{"x86_64": "amd64", "aarch64": "arm64"}[fields[1]], fields[1])
+	return Far{Platform: text.Line(fields[0]+"/"+arch, 40), HasBeckon: fields[2] == "yes"}, nil
+}
+
+// InstallHooks connects Claude Code there to the Beckon that is there.
+func (s SSH) InstallHooks(ctx context.Context) error {
+	_, err := s.run(ctx, "beckon install --hooks-only", nil)
+	return err
+}
+
+// CopyAndInstall sends this machine's two programs, which then install themselves and the hooks.
+func (s SSH) CopyAndInstall(ctx context.Context) error {
+	self, err := os.Executable()
+	if err == nil {
+		self, err = filepath.EvalSymlinks(self)
+	}
+	if err != nil {
+		return err
+	}
+	var archive bytes.Buffer
+	if err := pack(&archive, map[string]string{"beckon": self, "beckon-hook": filepath.Join(filepath.Dir(self), "beckon-hook")}); err != nil {
+		return err
+	}
+	// Not in /tmp, from which servers often refuse to run programs.
+	_, err = s.run(ctx, `d=$(mktemp -d "$HOME/.beckon.XXXXXX") || exit; tar -xof - -C "$d" && "$d/beckon" install --hooks-only; s=$?; rm -rf "$d"; exit $s`, &archive)
+	return err
+}
+
+func pack(w io.Writer, programs map[string]string) error {
+	archive := tar.NewWriter(w)
+	for name, path := range programs {
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		if err := archive.WriteHeader(&tar.Header{Name: name, Mode: 0o755, Size: int64(len(content)), ModTime: time.Now()}); err != nil {
+			return err
+		}
+		if _, err := archive.Write(content); err != nil {
+			return err
+		}
+	}
+	return archive.Close()
+}

@@ -1,0 +1,68 @@
+// Package remote carries sessions from one machine to another, over any command
+// that has standard input and output: the relay at the far end, and the link that
+// the app keeps to it. Neither end trusts the other.
+package remote
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"slices"
+	"time"
+
+	"beckon/internal/event"
+	"beckon/internal/text"
+)
+
+const (
+	// Each line of the stream is this marker and a JSON object. Other lines, such as a login script prints, are skipped.
+	marker  = "beckon-relay/1 "
+	maxLine = 32 << 10
+
+	// Each end speaks at every heartbeat, and gives up on the other after a silence.
+	heartbeat = 5 * time.Second
+	silence   = 20 * time.Second
+)
+
+// An order is one line from the app to the relay. One that is empty is a sign of life.
+type order struct {
+	Select string `json:"select,omitempty"` // a session's key
+}
+
+func writeLine(w io.Writer, value any) error {
+	line, err := json.Marshal(value)
+	if err == nil {
+		_, err = w.Write(slices.Concat([]byte(marker), line, []byte("\n")))
+	}
+	return err
+}
+
+// readLines calls each for every line of the stream that is ours, in bounded memory, until r ends.
+func readLines[T any](r io.Reader, each func(T)) {
+	for lines := bufio.NewReaderSize(r, maxLine); ; {
+		line, err := lines.ReadSlice('\n')
+		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+			return
+		}
+		var value T
+		if _, object, ours := bytes.Cut(line, []byte(marker)); ours && json.Unmarshal(object, &value) == nil {
+			each(value)
+		}
+	}
+}
+
+// vet makes a far machine's report as safe as a local event. It reports false for one that makes no sense.
+func vet(r *event.Report) bool {
+	const century = 100 * 365 * 24 * time.Hour
+	for _, short := range []*string{&r.Agent, &r.Worktree, &r.Title, (*string)(&r.Need), (*string)(&r.Cause)} {
+		*short = text.Line(*short, 60)
+	}
+	for _, long := range []*string{&r.ID, &r.Detail, &r.Dir, &r.Root} {
+		*long = text.Line(*long, 256)
+	}
+	r.Age, r.Took, r.Open = min(max(r.Age, 0), century), min(max(r.Took, 0), century), min(max(r.Open, 0), 99)
+	states := []event.State{event.Waiting, event.Failure, event.Done, event.Working, event.Idle}
+	return r.Key != "" && len(r.Key) <= 1024 && (r.Gone || slices.Contains(states, r.State))
+}
