@@ -8,18 +8,11 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/windows"
+
+	"beckon/internal/traywindow"
 )
 
-var (
-	shellNotifyIcon = windows.NewLazySystemDLL("shell32.dll").NewProc("Shell_NotifyIconW")
-	findWindowEx    = windows.NewLazySystemDLL("user32.dll").NewProc("FindWindowExW")
-)
-
-// A balloon hangs from the icon that fyne.io/systray made, under these names.
-const (
-	trayWindowClass = "SystrayClass"
-	trayIconID      = 100
-)
+var shellNotifyIcon = windows.NewLazySystemDLL("shell32.dll").NewProc("Shell_NotifyIconW")
 
 // notifyIconData is NOTIFYICONDATAW.
 type notifyIconData struct {
@@ -57,7 +50,8 @@ func showBalloon(ctx context.Context, b Banner) error {
 
 func setBalloon(b Banner) bool {
 	const nimModify, nifInfo, niifNoSound, niifRespectQuietTime = 1, 0x10, 0x10, 0x80
-	data := notifyIconData{window: trayWindow(), id: trayIconID, flags: nifInfo, infoFlags: niifRespectQuietTime}
+	window, _ := traywindow.Find()
+	data := notifyIconData{window: window, id: traywindow.IconID, flags: nifInfo, infoFlags: niifRespectQuietTime}
 	data.size = uint32(unsafe.Sizeof(data))
 	if b.Sound == Silent {
 		data.infoFlags |= niifNoSound
@@ -66,18 +60,4 @@ func setBalloon(b Banner) bool {
 	copy(data.info[:len(data.info)-1], utf16.Encode([]rune(b.Body)))
 	ok, _, _ := shellNotifyIcon.Call(nimModify, uintptr(unsafe.Pointer(&data)))
 	return ok != 0
-}
-
-// trayWindow is 0 if there is none. Other programs use the same class.
-func trayWindow() (window uintptr) {
-	class := windows.StringToUTF16Ptr(trayWindowClass)
-	for {
-		if window, _, _ = findWindowEx.Call(0, window, uintptr(unsafe.Pointer(class)), 0); window == 0 {
-			return 0
-		}
-		var pid uint32
-		if _, err := windows.GetWindowThreadProcessId(windows.HWND(window), &pid); err == nil && pid == windows.GetCurrentProcessId() {
-			return window
-		}
-	}
 }

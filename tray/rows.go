@@ -66,7 +66,8 @@ func fit(rows []*row, items []Item) (indexes []int, ok bool) {
 
 // drawMenu makes the native menu show items, and returns its rows.
 func drawMenu(rows []*row, items []Item) []*row {
-	if _, ok := fit(rows, items); !ok || len(rows) == 0 {
+	if _, ok := fit(rows, items); !ok || len(rows) == 0 && len(items) > 0 {
+		defer keepClosed()()
 		rows = rebuild(rows, items)
 	}
 	return drawRows(nil, rows, items)

@@ -26,6 +26,9 @@ func (t *Tray) run(ctx context.Context) {
 	t.runLoop(ctx)
 }
 
+// keepClosed has nothing to do: here an open menu survives a rebuild.
+func keepClosed() (release func()) { return func() {} }
+
 func setIcon(state assets.State, waiting int) {
 	icon := assets.TrayTemplatePNG(state)
 	systray.SetTemplateIcon(icon, icon)

@@ -58,6 +58,9 @@ func (t *Tray) stayOnBus(ctx context.Context) {
 	}
 }
 
+// keepClosed has nothing to do: here an open menu survives a rebuild.
+func keepClosed() (release func()) { return func() {} }
+
 func setIcon(state assets.State, waiting int) {
 	// systray panics if the bus has just died. It has kept the icon by then, for the next bus.
 	defer func() { _ = recover() }()

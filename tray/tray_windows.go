@@ -12,11 +12,14 @@ import (
 	"golang.org/x/sys/windows"
 
 	"beckon/assets"
+	"beckon/internal/traywindow"
 )
 
 var (
-	mnemonics  = strings.NewReplacer("&", "&&")
-	findWindow = windows.NewLazySystemDLL("user32.dll").NewProc("FindWindowExW")
+	mnemonics   = strings.NewReplacer("&", "&&")
+	user32DLL   = windows.NewLazySystemDLL("user32.dll")
+	findWindow  = user32DLL.NewProc("FindWindowExW")
+	sendMessage = user32DLL.NewProc("SendMessageW")
 )
 
 // run waits for the taskbar, which may come after us at login: systray gives up if its first try fails.
@@ -32,6 +35,27 @@ func (t *Tray) run(ctx context.Context) {
 		}
 	}
 	t.runLoop(ctx)
+}
+
+// keepClosed closes the menu and ignores clicks on the icon until release.
+// A menu that is destroyed while it is open stays on the screen, empty, and never opens again.
+func keepClosed() (release func()) {
+	onClick := func(f func()) {
+		systray.SetOnTapped(f)
+		systray.SetOnSecondaryTapped(f)
+	}
+	onClick(func() {})
+	const wmCancelMode, guiInMenuMode = 0x1f, 0x4
+	window, thread := traywindow.Find()
+	for range 100 {
+		_, _, _ = sendMessage.Call(window, wmCancelMode, 0, 0)
+		info := windows.GUIThreadInfo{Size: uint32(unsafe.Sizeof(windows.GUIThreadInfo{}))}
+		if windows.GetGUIThreadInfo(thread, &info) != nil || info.Flags&guiInMenuMode == 0 {
+			break
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+	return func() { onClick(nil) }
 }
 
 func setIcon(state assets.State, waiting int) { systray.SetIcon(assets.TrayICO(state, waiting)) }

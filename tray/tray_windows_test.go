@@ -14,7 +14,7 @@ import (
 
 //go:uintptrescapes
 func user32(function string, args ...uintptr) uintptr {
-	result, _, _ := windows.NewLazySystemDLL("user32.dll").NewProc(function).Call(args...)
+	result, _, _ := user32DLL.NewProc(function).Call(args...)
 	return result
 }
 
@@ -58,6 +58,12 @@ func TestMenuInTheTaskbar(t *testing.T) {
 	rig.Eventually(t, "the icon's window", func() bool { return ownWindow("SystrayClass") != 0 })
 	window := ownWindow("SystrayClass")
 
+	openMenu := func() (popup uintptr) {
+		if popup = ownWindow("#32768"); popup == 0 {
+			user32("PostMessageW", window, wmTrayIcon, 0, wmRightButtonUp)
+		}
+		return popup
+	}
 	check := func(sessions []Item, want []string, click, action string) {
 		t.Helper()
 		m := menuOf(sessions...)
@@ -66,9 +72,8 @@ func TestMenuInTheTaskbar(t *testing.T) {
 		want = append(want, "", "Settings", "Sounds", "", "Uninstall", "Quit")
 		ids := map[string]uintptr{}
 		rig.Eventually(t, fmt.Sprintf("the rows %q", want), func() bool {
-			popup := ownWindow("#32768")
+			popup := openMenu()
 			if popup == 0 {
-				user32("PostMessageW", window, wmTrayIcon, 0, wmRightButtonUp)
 				return false
 			}
 			defer user32("SendMessageW", window, wmCancelMode, 0, 0)
@@ -89,7 +94,8 @@ func TestMenuInTheTaskbar(t *testing.T) {
 	for i := range 40 {
 		many, names = append(many, session(fmt.Sprint(i))), append(names, fmt.Sprint(i))
 	}
-	check(many, names, "39", "go 39")
+	rig.Eventually(t, "the menu to open", func() bool { return openMenu() != 0 })
+	check(many, names, "39", "go 39") // which rebuilds the open menu
 
 	stop()
 	<-ended

@@ -1,0 +1,26 @@
+package traywindow
+
+import (
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+// IconID is the number under which the window owns its tray icon.
+const IconID = 100
+
+var findWindowEx = windows.NewLazySystemDLL("user32.dll").NewProc("FindWindowExW")
+
+// Find returns this process's window and its thread, or zeros. Other programs use the same class.
+func Find() (window uintptr, thread uint32) {
+	class := windows.StringToUTF16Ptr("SystrayClass")
+	for {
+		if window, _, _ = findWindowEx.Call(0, window, uintptr(unsafe.Pointer(class)), 0); window == 0 {
+			return 0, 0
+		}
+		var pid uint32
+		if thread, err := windows.GetWindowThreadProcessId(windows.HWND(window), &pid); err == nil && pid == windows.GetCurrentProcessId() {
+			return window, thread
+		}
+	}
+}
