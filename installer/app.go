@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
 	"time"
 
 	"beckon/internal/control"
@@ -68,15 +67,4 @@ func (j *job) quitApp(ctx context.Context) error {
 		return nil
 	}
 	return j.step(stopped, "the running Beckon "+info.Version, func() error { return control.Quit(ctx) })
-}
-
-// detach starts a program that outlives this one and holds neither its terminal nor its folder.
-func detach(program string) error {
-	cmd := exec.Command(program)
-	cmd.Dir, cmd.SysProcAttr = inHome(), background()
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	go func() { _ = cmd.Wait() }()
-	return nil
 }

@@ -85,21 +85,24 @@ func missingDirs(dir string) []string {
 	return missing
 }
 
-// removeFiles takes away what the record lists, then Beckon's state, and the record last.
+// removeFiles takes away what the record lists and what is ours by name, in case that was lost; then Beckon's state, and the record last.
 func (j *job) removeFiles() error {
-	var made []string
+	var recorded []string
 	for _, path := range j.record.Files {
-		if stillOurs(path) {
-			made = append(made, path)
-		}
-		made = append(made, draftOf(path))
+		recorded = append(recorded, path, draftOf(path))
 	}
-	if made = slices.DeleteFunc(made, func(path string) bool { return !exists(path) }); len(made) > 0 {
-		if err := j.step(removed, "Beckon's programs and launcher entry", func() error { return each(made, removeFile) }); err != nil {
+	present := func(paths []string) []string {
+		return slices.DeleteFunc(paths, func(path string) bool { return !exists(path) || !stillOurs(path) })
+	}
+	if recorded = present(recorded); len(recorded)+len(present(usualFiles())) > 0 {
+		err := j.step(removed, "Beckon's programs and launcher entry", func() error {
+			return errors.Join(each(recorded, removeFile), each(present(usualFiles()), removeTree))
+		})
+		if err != nil {
 			return err
 		}
 	}
-	j.record.Dirs = appendNew(j.record.Dirs, paths.StateDir(), filepath.Dir(paths.Config())) // if they end up empty
+	j.record.Dirs = appendNew(j.record.Dirs, programDir(), paths.StateDir(), filepath.Dir(paths.Config())) // if they end up empty
 	state := stateFiles()
 	if len(state) == 0 {
 		return nil

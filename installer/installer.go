@@ -2,7 +2,7 @@
 // the programs' stable copies, the hooks in each agent's settings, the app's
 // registration with the system and its start at login.
 //
-// It records what it makes and removes nothing else. In an agent's settings it
+// It records what it makes, and removes only that and files of its own name. In an agent's settings it
 // touches only Beckon's own handlers, and it never writes config.toml.
 package installer
 

@@ -50,22 +50,6 @@ func (j *job) copyPrograms(ctx context.Context, p programs) error {
 	return j.offerCommand(p)
 }
 
-// copies reads the named programs for their place in p.dir, unless they are there already.
-func (p programs) copies(names ...string) ([]file, error) {
-	if sameFile(p.from, p.dir) {
-		return nil, nil
-	}
-	var files []file
-	for _, name := range names {
-		data, err := os.ReadFile(filepath.Join(p.from, name))
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, file{filepath.Join(p.dir, name), data, 0o755})
-	}
-	return files, nil
-}
-
 func isProgram(path string) bool {
 	_, err := exec.LookPath(path)
 	return err == nil

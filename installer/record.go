@@ -62,16 +62,6 @@ func loadRecord() (record, error) {
 	return r, nil
 }
 
-// guessRecord stands in for a lost record. It claims the programs' folder, which is Beckon's alone.
-func guessRecord() record {
-	files, _ := os.ReadDir(programDir())
-	r := record{Dirs: []string{programDir()}}
-	for _, f := range files {
-		r.Files = append(r.Files, filepath.Join(programDir(), f.Name()))
-	}
-	return r
-}
-
 func (j *job) saveRecord() error {
 	if j.DryRun {
 		return nil
@@ -105,7 +95,6 @@ func (j *job) locked(ctx context.Context, work func() error) (err error) {
 	}
 	if j.record, err = loadRecord(); errors.Is(err, errDamagedRecord) {
 		j.note("%v, so Beckon knows only of the usual folders.", err)
-		j.record = guessRecord()
 	} else if err != nil {
 		return err
 	}

@@ -13,7 +13,8 @@ import (
 	"beckon/internal/appfiles"
 )
 
-const lsregister = "/System/Library/Frameworks/CoreServices.framework/Frameworks/LaunchServices.framework/Support/lsregister"
+// lsregister is replaced in tests, whose bundles LaunchServices must not learn of.
+var lsregister = "/System/Library/Frameworks/CoreServices.framework/Frameworks/LaunchServices.framework/Support/lsregister"
 
 // Homebrew's folders are not on the PATH of an app that LaunchServices starts.
 var systemProgramFolders = []string{"/opt/homebrew/bin", "/usr/local/bin"}
@@ -24,6 +25,8 @@ func programDir() string { return inHome("Applications", appfiles.BundleName, ap
 func isPackaged(dir string) bool {
 	return dir == filepath.Join("/Applications", appfiles.BundleName, appfiles.BundlePrograms)
 }
+
+func usualFiles() []string { return append(commandLinks(), bundleOf(programDir())) }
 
 func bundleOf(programs string) string { return filepath.Dir(filepath.Dir(programs)) }
 

@@ -31,9 +31,18 @@ func (j *job) register(_ context.Context, p programs) error {
 		return nil
 	}
 	return j.place(registered, "Beckon in the desktop's launcher",
-		file{filepath.Join(xdg.DataHome, "icons/hicolor/256x256/apps", appfiles.LinuxName+".png"), assets.AppIconPNG(), 0o644},
-		file{filepath.Join(xdg.DataHome, "applications", appfiles.LinuxName+".desktop"), []byte(appfiles.DesktopEntry(p.app)), 0o644})
+		file{iconPath(), assets.AppIconPNG(), 0o644}, file{launcherPath(), []byte(appfiles.DesktopEntry(p.app)), 0o644})
 }
 
-// unregister has nothing to do: the entry and the icon go with the other recorded files.
+func iconPath() string {
+	return filepath.Join(xdg.DataHome, "icons/hicolor/256x256/apps", appfiles.LinuxName+".png")
+}
+
+func launcherPath() string {
+	return filepath.Join(xdg.DataHome, "applications", appfiles.LinuxName+".desktop")
+}
+
+func usualFiles() []string { return append(commandLinks(), iconPath(), launcherPath(), programDir()) }
+
+// unregister has nothing to do: the entry and the icon go with the other files.
 func (*job) unregister(context.Context) error { return nil }

@@ -13,6 +13,9 @@ import (
 	"beckon/internal/rig"
 )
 
+// isolateSystem has nothing to do: all that an install writes is in the home folder.
+func isolateSystem(*testing.T) {}
+
 // withLogin sets start at login, but does not start the stand-in.
 var withLogin = Options{FromApp: true}
 

@@ -19,24 +19,27 @@ func programsIn(from, dir string) programs {
 
 func commandDir() string { return inHome(".local", "bin") }
 
+func commandLinks() []string {
+	return []string{filepath.Join(commandDir(), "beckon"), filepath.Join(commandDir(), "beckon-hook")}
+}
+
 // offerCommand links the programs into the user's PATH, where those names are free.
 func (j *job) offerCommand(p programs) error {
-	if p.dir != programDir() || exists(filepath.Join(commandDir(), "beckon")) {
+	if p.dir != programDir() || exists(commandLinks()[0]) {
 		return nil
 	}
 	if !j.FromApp && !isProgram("beckon") && !onPath(commandDir()) {
 		j.note("To type `beckon` anywhere, add %s to your PATH.", commandDir())
 	}
 	return j.step(added, "the command beckon to "+commandDir(), func() error {
-		return each([]string{p.app, p.shellHook}, func(program string) error {
-			link := filepath.Join(commandDir(), filepath.Base(program))
+		return each(commandLinks(), func(link string) error {
 			if exists(link) {
 				return nil
 			}
 			if err := j.claim(link); err != nil {
 				return err
 			}
-			return os.Symlink(program, link)
+			return os.Symlink(filepath.Join(p.dir, filepath.Base(link)), link)
 		})
 	})
 }

@@ -27,6 +27,17 @@ func programDir() string     { return filepath.Join(localAppData(), "Programs", 
 func isPackaged(string) bool { return false }
 func stillOurs(string) bool  { return true }
 
+// usualFiles goes by name, since a user may have unpacked a release into the folder.
+func usualFiles() (files []string) {
+	entries, _ := os.ReadDir(programDir())
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), "beckon") {
+			files = append(files, filepath.Join(programDir(), entry.Name()))
+		}
+	}
+	return files
+}
+
 // programsIn picks the copies that open no console. A hook run by PowerShell is
 // the exception: that has a console already, and does not wait for a program without one.
 func programsIn(from, dir string) programs {

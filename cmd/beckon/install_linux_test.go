@@ -166,5 +166,5 @@ func TestTheDoctorOnADesktop(t *testing.T) {
 	i.Run(i.beckon, "mute", "1h")
 	i.expect(0, []string{i.beckon, "doctor"}, "muted until", "works, with warnings")
 	i.Write(".claude/settings.json", strings.Replace(i.readSettings(), "{", `{"disableAllHooks": true,`, 1))
-	i.expect(1, []string{i.beckon, "doctor"}, "sets disableAllHooks", "cannot alert you")
+	i.expect(1, []string{i.beckon, "doctor"}, "sets disableAllHooks", "A fault stops")
 }

@@ -38,7 +38,7 @@ func checkBanners(ctx context.Context, e *exam) []Finding {
 		return []Finding{finding(Broken, "no banner can be shown: %s", info.Problem).fix("%s", info.Fix)}
 	}
 	yesNo := map[bool]string{true: "yes", false: "no"}
-	findings := []Finding{finding(OK, "shown by %s (clicks: %s, buttons: %s, withdrawal: %s, sounds: %s)",
+	findings := []Finding{finding(OK, "shown by %s; clicks: %s, buttons: %s, withdrawal: %s, sounds: %s",
 		info.Backend, yesNo[info.Clicks], yesNo[info.Buttons], yesNo[info.Withdraws], yesNo[info.Sounds])}
 	if info.Problem != "" {
 		findings = append(findings, finding(Warning, "%s", info.Problem).fix("%s", info.Fix))

@@ -142,7 +142,7 @@ func begin(ctx context.Context, options Options) *exam {
 // Headline sums the report up in a sentence.
 func (r Report) Headline() string {
 	if !r.Healthy {
-		return "Beckon cannot alert you."
+		return "A fault stops some or all alerts."
 	}
 	if len(r.Faults()) > 0 {
 		return "Beckon works, with warnings."

@@ -14,7 +14,7 @@ import (
 )
 
 func checkStatusFiles(_ context.Context, e *exam) (findings []Finding) {
-	const without = "Beckon then works from hooks alone, and is slower to see an answer or an interrupt"
+	const without = "Beckon works from hooks alone, and is slower to see an answer or an interrupt"
 	for _, examined := range e.agents {
 		a := agent.Named(examined.Name)
 		if a == nil || a.ReadStatus == nil || !examined.Connected {
@@ -31,7 +31,7 @@ func checkStatusFiles(_ context.Context, e *exam) (findings []Finding) {
 		if readable {
 			findings = append(findings, finding(OK, "the status files of %s can be read", a.Title))
 		}
-		findings = orElse(findings, finding(Note, "%s has no status file now. If a session is open, it keeps none; %s", a.Title, without))
+		findings = orElse(findings, finding(Note, "%s has no status file, which is normal with no session open; otherwise %s", a.Title, without))
 	}
 	return findings
 }
