@@ -54,6 +54,8 @@ func (s *seat) ownService(ctx context.Context, name string) (service, error) {
 }
 
 func (v service) call(ctx context.Context, path, method string, args ...any) *dbus.Call {
+	ctx, cancel := context.WithTimeout(ctx, askLimit)
+	defer cancel()
 	return v.bus.Object(v.name, dbus.ObjectPath(path)).CallWithContext(ctx, method, dbus.FlagNoAutoStart, args...)
 }
 

@@ -39,7 +39,11 @@ func (sv *survey) seatOrClue(ctx context.Context, t Target) (*seat, error) {
 			t.Place = Locate(pane.PID, nil)
 		}
 	}
-	return sv.seat(ctx, t)
+	s, err := sv.seat(ctx, t)
+	if err == nil && t.Clue.Pane.PID != 0 && !slices.ContainsFunc(s.line, func(p proc.Info) bool { return p.Process == t.Clue.Pane }) {
+		s.Clue = Clue{} // the user was typing somewhere else
+	}
+	return s, err
 }
 
 // onlyTabWorkingIn reports whether that pane, and no other, runs a program in

@@ -29,6 +29,17 @@ func raiseProject(ctx context.Context, s *seat, launcher, project string) error 
 	return nil
 }
 
+// startFolder is where the editor opened the session's terminal, which is in its
+// window's project even if the user then went to another. Else it is the session's.
+func (s *seat) startFolder() string {
+	tab, _ := proc.Environ(s.tab.PID)
+	inherited, _ := proc.Environ(s.host.PID)
+	if dir := tab["PWD"]; s.tab.TTY != "" && dir != "" && dir != inherited["PWD"] {
+		return dir
+	}
+	return s.Dir
+}
+
 // mainProcess is the editor's process that owns its windows.
 func (s *seat) mainProcess() proc.Info {
 	owners := s.owners()

@@ -58,6 +58,8 @@ func (s *seat) explain(ctx context.Context) Reach {
 		}
 		if windowFix = blind.titleFix(ctx); windowFix != "" && (s.terminal.present == nil || tabFix != "") {
 			part = "no window"
+		} else if windowFix != "" {
+			part = "at best " + part // it depends on the terminal raising itself
 		}
 	}
 	return Reach{part + " of " + s.terminal.name + " on " + d.name(), joinFixes(tabFix, windowFix)}

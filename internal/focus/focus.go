@@ -68,6 +68,7 @@ func because(reason string, err error) *Unreachable {
 var (
 	raiseLimit  = 15 * time.Second // a whole click; an editor's launcher is slow
 	lookLimit   = 2 * time.Second  // a whole call that only asks
+	askLimit    = 3 * time.Second  // one question, so that a hung layer leaves time for the rest
 	settleLimit = 2 * time.Second  // for the desktop to do what it was told
 	titleLimit  = time.Second      // for a title to show, which a hidden tab's never does
 )

@@ -26,8 +26,9 @@ var gnomeTerminal = &terminal{
 }
 
 const (
-	searchPathInGNOME = "/org/gnome/Terminal/SearchProvider"
-	searchInterface   = "org.gnome.Shell.SearchProvider2"
+	gnomeTerminalPath = "/org/gnome/Terminal"
+	gnomeSearchPath   = gnomeTerminalPath + "/SearchProvider"
+	gnomeSearch       = "org.gnome.Shell.SearchProvider2"
 )
 
 // gnomeTab is what GNOME Terminal calls a screen.
@@ -38,23 +39,30 @@ type gnomeTab struct {
 
 func findGNOMETab(ctx context.Context, s *seat) (gnomeTab, error) {
 	found, err := s.ownService(ctx, cmp.Or(s.env["GNOME_TERMINAL_SERVICE"], "org.gnome.Terminal"))
-	return gnomeTab{found, strings.ReplaceAll(path.Base(s.env["GNOME_TERMINAL_SCREEN"]), "_", "-")}, err
+	screen := s.env["GNOME_TERMINAL_SCREEN"]
+	if err == nil && !found.offers(ctx, screen, "org.gnome.Terminal.Terminal0") {
+		err = errors.New("GNOME_TERMINAL_SCREEN names no tab")
+	}
+	return gnomeTab{found, gnomeTabID(screen)}, err
 }
+
+// gnomeTabID turns a tab's object on the bus into its id in the search.
+func gnomeTabID(screen string) string { return strings.ReplaceAll(path.Base(screen), "_", "-") }
 
 // searchable reports whether the terminal serves GNOME's search, which can open a tab.
 func (t gnomeTab) searchable(ctx context.Context) bool {
-	return t.offers(ctx, searchPathInGNOME, searchInterface)
+	return t.offers(ctx, gnomeSearchPath, gnomeSearch)
 }
 
 // titles has the title of each tab by its id, from the search.
 func (t gnomeTab) titles(ctx context.Context, sv *survey) (map[string]string, error) {
 	return once(sv, t.service, func() (map[string]string, error) {
 		var ids []string
-		for _, screen := range t.children(ctx, "/org/gnome/Terminal/screen") {
-			ids = append(ids, strings.ReplaceAll(path.Base(screen), "_", "-"))
+		for _, screen := range t.children(ctx, gnomeTerminalPath+"/screen") {
+			ids = append(ids, gnomeTabID(screen))
 		}
 		var results []map[string]dbus.Variant
-		if err := t.call(ctx, searchPathInGNOME, searchInterface+".GetResultMetas", ids).Store(&results); err != nil {
+		if err := t.call(ctx, gnomeSearchPath, gnomeSearch+".GetResultMetas", ids).Store(&results); err != nil {
 			return nil, errors.Join(errNoControl, err)
 		}
 		titles := map[string]string{}
@@ -70,9 +78,12 @@ func (t gnomeTab) titles(ctx context.Context, sv *survey) (map[string]string, er
 // that no other tab has.
 func inspectGNOMETerminal(ctx context.Context, s *seat) (tabState, error) {
 	own := s.ownWindows(ctx)
-	t, err := findGNOMETab(ctx, s)
-	if err != nil || len(own) == 0 {
+	if len(own) == 0 {
 		return tabState{}, errNoControl
+	}
+	t, err := findGNOMETab(ctx, s)
+	if err != nil {
+		return tabState{}, err
 	}
 	titles, _ := t.titles(ctx, s.survey)
 	title := titles[t.id]
@@ -101,29 +112,24 @@ func selectGNOMETerminalTab(ctx context.Context, s *seat) error {
 	return errNoControl
 }
 
+// presentGNOMETerminal reports on what selecting the tab has done already.
 func presentGNOMETerminal(ctx context.Context, s *seat) error {
-	if t, err := findGNOMETab(ctx, s); err != nil || !t.searchable(ctx) || len(s.ownWindows(ctx)) > 0 {
+	t, err := findGNOMETab(ctx, s)
+	if err != nil || !t.searchable(ctx) {
 		return errNoControl
 	}
-	return nil // selecting the tab has presented its window
+	return s.handToken(ctx, t.service, gnomeTerminalPath)
 }
 
-// activate opens the tab as a click on a search result does.
+// activate opens the tab and presents its window, as a click on a search result does.
 func (t gnomeTab) activate(ctx context.Context, s *seat) error {
-	titles, err := t.titles(ctx, s.survey)
-	if _, known := titles[t.id]; err != nil || !known {
-		return errors.New("GNOME_TERMINAL_SCREEN names no tab")
-	}
-	if s.ActivationToken != "" {
-		// GTK keeps the token of any action for the next window that it presents.
-		t.call(ctx, "/org/gnome/Terminal", "org.gtk.Actions.SetState", "none", dbus.MakeVariant(false), platformData(s))
-	}
-	return t.call(ctx, searchPathInGNOME, searchInterface+".ActivateResult", t.id, []string{}, uint32(0)).Err
+	_ = s.handToken(ctx, t.service, gnomeTerminalPath) // the tab is worth selecting without it
+	return t.call(ctx, gnomeSearchPath, gnomeSearch+".ActivateResult", t.id, []string{}, uint32(0)).Err
 }
 
 // leafThrough marks the tab's title, and turns each window's tabs until it shows.
 func (t gnomeTab) leafThrough(ctx context.Context, s *seat) error {
-	windows := slices.DeleteFunc(t.children(ctx, "/org/gnome/Terminal/window"), func(w string) bool {
+	windows := slices.DeleteFunc(t.children(ctx, gnomeTerminalPath+"/window"), func(w string) bool {
 		_, several := t.currentIndex(ctx, w)
 		return !several
 	})

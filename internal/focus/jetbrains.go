@@ -25,7 +25,7 @@ func isJetBrains(p proc.Info, env environment) bool {
 }
 
 func presentJetBrains(ctx context.Context, s *seat) error {
-	project, ok := jetBrainsProject(s.Dir)
+	project, ok := jetBrainsProject(s.startFolder())
 	if !ok {
 		return errNoProject
 	}

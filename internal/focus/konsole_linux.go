@@ -14,6 +14,7 @@ var konsole = &terminal{
 	matches:   named("konsole"),
 	inspect:   inspectKonsole,
 	selectTab: selectKonsoleTab,
+	tabLast:   true,
 	retitle:   retitleKonsole,
 }
 
@@ -46,20 +47,24 @@ func findKonsoleTab(ctx context.Context, s *seat) (konsoleTab, error) {
 	return tab, fmt.Errorf("no window lists tab %d", id)
 }
 
-func (t konsoleTab) isCurrent(ctx context.Context) bool {
-	var current int32
-	return t.call(ctx, t.window, "org.kde.konsole.Window.currentSession").Store(&current) == nil && current == t.id
+// shown is the tab that this one's window shows, or 0.
+func (t konsoleTab) shown(ctx context.Context) (id int32) {
+	_ = t.call(ctx, t.window, "org.kde.konsole.Window.currentSession").Store(&id)
+	return id
 }
 
 func inspectKonsole(ctx context.Context, s *seat) (tabState, error) {
 	tab, err := findKonsoleTab(ctx, s)
-	return tabState{current: err == nil && tab.isCurrent(ctx)}, err
+	return tabState{current: err == nil && tab.shown(ctx) == tab.id}, err
 }
 
 func selectKonsoleTab(ctx context.Context, s *seat) error {
 	tab, err := findKonsoleTab(ctx, s)
 	if err == nil {
 		err = tab.call(ctx, tab.window, "org.kde.konsole.Window.setCurrentSession", tab.id).Err
+	}
+	if err == nil && !await(ctx, settleLimit, func() bool { return tab.shown(ctx) == tab.id }) {
+		return errors.New("the window shows another tab")
 	}
 	return err
 }
@@ -80,6 +85,7 @@ func retitleKonsole(ctx context.Context, s *seat) (titler, error) {
 	if err != nil {
 		return nil, err
 	}
+	tab.path = fmt.Sprintf("/Sessions/%d", tab.shown(ctx)) // the one that gives the window its title
 	t := konsoleTitler{call: func(method string, args ...any) { tab.call(ctx, tab.path, session+method, args...) }}
 	err = tab.call(ctx, tab.path, session+"title", konsoleShownTitle).Store(&t.title)
 	for i := range t.formats {

@@ -56,6 +56,8 @@ type terminal struct {
 	inspect func(ctx context.Context, s *seat) (tabState, error)
 	// selectTab shows the seat's tab in its window, and checks that.
 	selectTab func(ctx context.Context, s *seat) error
+	// tabLast says that selectTab works only in a window that has the keyboard.
+	tabLast bool
 	// present has the terminal raise the seat's window itself. It is the last
 	// resort, when the desktop does not list that window or cannot tell which it is.
 	present func(ctx context.Context, s *seat) error

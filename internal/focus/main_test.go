@@ -28,6 +28,6 @@ func TestMain(m *testing.M) {
 		os.Setenv("XDG_RUNTIME_DIR", home)
 	}
 	xdg.Reload()
-	raiseLimit, lookLimit, settleLimit, titleLimit = time.Minute, 30*time.Second, 10*time.Second, 4*time.Second
+	raiseLimit, lookLimit, askLimit, settleLimit, titleLimit = time.Minute, 30*time.Second, 30*time.Second, 10*time.Second, 4*time.Second
 	m.Run()
 }

@@ -47,13 +47,16 @@ func (s *seat) raise(ctx context.Context) error {
 	if s.multiplexer != nil {
 		return s.raisePane(ctx)
 	}
-	// The tab comes first, because a window shows the title of its current tab.
+	// The tab comes first where it can, because a window shows the title of its current tab.
 	tabErr := errNoControl
-	if s.terminal.selectTab != nil {
+	if s.terminal.selectTab != nil && !s.terminal.tabLast {
 		tabErr = s.terminal.selectTab(ctx, s)
 	}
 	if err := s.raiseTerminal(ctx); err != nil {
 		return err
+	}
+	if s.terminal.tabLast {
+		tabErr = s.terminal.selectTab(ctx, s)
 	}
 	if tabErr != nil && !errors.Is(tabErr, errNoControl) {
 		return because(s.terminal.name+" did not select its tab", tabErr)

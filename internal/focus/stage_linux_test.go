@@ -128,14 +128,14 @@ func (s *stage) notWatching(sessions ...session) {
 	}
 }
 
-func (s *stage) unreachable(who session, reason string) *Unreachable {
+func (s *stage) unreachable(who session, reason string) Unreachable {
 	s.t.Helper()
 	err := Raise(s.t.Context(), who.Target)
 	got, ok := errors.AsType[*Unreachable](err)
 	if !ok || !strings.Contains(got.Reason, reason) {
 		s.t.Fatalf("raising %s gave %v, want the reason %q", who.name, err, reason)
 	}
-	return got
+	return *got
 }
 
 func (s *stage) explains(who session, summary, fix string) {

@@ -30,14 +30,11 @@ func once[T any](sv *survey, key any, ask func() (T, error)) (T, error) {
 		value T
 		err   error
 	}
-	type question struct {
-		key  any
-		kind *answer
-	}
-	known, ok := sv.answers[question{key: key}].(answer)
+	type question struct{ key any } // a type of its own for each T
+	known, ok := sv.answers[question{key}].(answer)
 	if !ok {
 		known.value, known.err = ask()
-		sv.answers[question{key: key}] = known
+		sv.answers[question{key}] = known
 	}
 	return known.value, known.err
 }
@@ -95,6 +92,8 @@ func dial(ctx context.Context, path string) (net.Conn, error) {
 
 // exchange sends one request on a connection of its own, and reads the reply.
 func exchange(ctx context.Context, path string, request []byte, read func(io.Reader) ([]byte, error)) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, askLimit)
+	defer cancel()
 	conn, err := dial(ctx, path)
 	if err != nil {
 		return nil, err

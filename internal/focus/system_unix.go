@@ -17,7 +17,7 @@ func hideConsole(*exec.Cmd) {}
 // Linux keeps that time in steps of 8 seconds, to hide the rhythm of typing.
 func justTyped(tty string) bool {
 	var stat unix.Stat_t
-	if unix.Stat(tty, &stat) != nil || stat.Atim == stat.Ctim { // never read since it was made
+	if unix.Stat(tty, &stat) != nil || stat.Atim.Nano() <= stat.Ctim.Nano() { // never read since it was made
 		return false
 	}
 	return time.Since(time.Unix(stat.Atim.Unix())) < 10*time.Second

@@ -85,6 +85,10 @@ func TestGNOMETerminal(t *testing.T) {
 			t.Log("a wrong clue loses to the title")
 			a.Clue = b.Clue
 			s.reach(b)
+			if a.Clue.Pane = b.Place.shell; Watched(t.Context(), []Target{a.Target})[0] {
+				t.Error("a clue that names another pane made this one watched")
+			}
+			a.Clue.Pane.PID = 0
 			s.reach(a)
 			a.Clue = Clue{}
 

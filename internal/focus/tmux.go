@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"al.essio.dev/pkg/shellescape"
+
+	"beckon/internal/proc"
 )
 
 var tmux = &multiplexer{name: "tmux", matches: named("tmux"), find: findTmuxPane}
@@ -48,8 +50,8 @@ type tmuxPane struct {
 
 func findTmuxPane(ctx context.Context, s *seat) (pane, error) {
 	socket := tmuxSocket(s.env["TMUX"])
-	if socket == "" { // the agent was started with an emptied environment
-		socket = tmuxSocket(Locate(s.tab.PID, nil).env["TMUX"])
+	if socket == "" { // as in "TMUX= tmux attach", the usual way to nest
+		socket = tmuxSocketOfServer(s.host.PID)
 	}
 	server, err := once(s.survey, fmt.Sprint(s.host.PID, socket), func() (*tmuxServer, error) {
 		// A server can make its client run a command, so a stranger's is not asked.
@@ -70,8 +72,27 @@ func findTmuxPane(ctx context.Context, s *seat) (pane, error) {
 	if len(links) == 0 {
 		return nil, &Unreachable{Reason: "it is in no pane of tmux"}
 	}
-	defaultDir := filepath.Join(cmp.Or(s.env["TMUX_TMPDIR"], "/tmp"), "tmux-"+strconv.Itoa(os.Getuid()))
-	return tmuxPane{server, links, defaultDir}, nil
+	return tmuxPane{server, links, tmuxDir(s.env)}, nil
+}
+
+// tmuxDir holds the sockets that have a name rather than a path. tmux resolves
+// its links, as /tmp is on macOS.
+func tmuxDir(env environment) string {
+	dir, _ := filepath.EvalSymlinks(filepath.Join(cmp.Or(env["TMUX_TMPDIR"], "/tmp"), "tmux-"+strconv.Itoa(os.Getuid())))
+	return dir
+}
+
+// tmuxSocketOfServer reads the socket from the command line that started the server.
+func tmuxSocketOfServer(pid int) string {
+	args, _ := proc.Args(pid)
+	name := "default"
+	if i := slices.IndexFunc(args, func(arg string) bool { return arg == "-S" || arg == "-L" }); i >= 0 && i+1 < len(args) {
+		name = args[i+1]
+	}
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(tmuxDir(Locate(pid, nil).env), name)
 }
 
 // tmuxSocket takes the path from "PATH,PID,SESSION". The path may hold commas.
@@ -157,8 +178,7 @@ func (p tmuxPane) show(ctx context.Context, c client) error {
 func (p tmuxPane) attachCommand() string {
 	args := []string{"tmux"}
 	dir, name := filepath.Split(p.socket)
-	// tmux resolves the folder's links, as /tmp is on macOS.
-	if usual, _ := filepath.EvalSymlinks(p.defaultDir); filepath.Clean(dir) != usual {
+	if filepath.Clean(dir) != p.defaultDir {
 		args = append(args, "-S", p.socket)
 	} else if name != "default" {
 		args = append(args, "-L", name)

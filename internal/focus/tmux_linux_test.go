@@ -150,7 +150,7 @@ func TestTmuxVariableCannotNameAnotherServer(t *testing.T) {
 		t.Error(err)
 	}
 
-	t.Log("without the variable, the pane's shell has it")
+	t.Log("without the variable, the server's command line has it")
 	delete(a.Place.env, "TMUX")
 	equal(t, "the command", s.unreachable(a, "attached").Command, "tmux -L one attach -t 0")
 }

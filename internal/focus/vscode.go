@@ -29,7 +29,7 @@ func codeEditor(name, program, settings string) *terminal {
 			return own == program || own == product || strings.HasPrefix(own, product+" helper")
 		},
 		present: func(ctx context.Context, s *seat) error {
-			project, ok := openCodeProject(settings, s.Dir)
+			project, ok := openCodeProject(settings, s.startFolder())
 			if !ok {
 				return errNoProject
 			}

@@ -1,12 +1,15 @@
 package focus
 
 import (
+	"context"
 	"encoding/json"
 	"net"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -179,6 +182,42 @@ func TestI3(t *testing.T) {
 	t.Log("the cookie is the session's")
 	delete(b.Place.env, "XAUTHORITY")
 	s.unreachable(b, "no window")
+}
+
+// The app asks every second while a session waits, and must come back to rest.
+func TestWatchedLeavesNothingBehindEvenOnAFrozenDesktop(t *testing.T) {
+	rig.Need(t, "xterm")
+	d := rig.StartDesktop(t)
+	s := newStage(t, d.Account)
+	a, _ := s.open(d.ActiveWindow, "a", "xterm", "-e")
+	a.Place.env["WAYLAND_DISPLAY"] = "none" // so that the bus is asked too
+	conn, err := dial(t.Context(), "/tmp/.X11-unix/X"+s.Getenv("DISPLAY")[1:])
+	if err != nil {
+		t.Fatal(err)
+	}
+	server, err := peerPID(conn)
+	if err != nil {
+		t.Fatal(err)
+	}
+	goroutines, sockets := runtime.NumGoroutine(), len(socketInodes(os.Getpid()))
+	for range 10 {
+		s.watching(a)
+	}
+
+	ctx, sv, cancel := newSurvey(t.Context(), time.Minute)
+	defer cancel()
+	open := sv.desktop(ctx, a.Place.env)
+	_ = syscall.Kill(server, syscall.SIGSTOP)
+	defer func() { _ = syscall.Kill(server, syscall.SIGCONT) }()
+	time.AfterFunc(100*time.Millisecond, cancel)
+	rig.Eventually(t, "a question in flight to fail", func() bool { _, err := open.windows(ctx); return err != nil })
+	brief, stop := context.WithTimeout(t.Context(), 100*time.Millisecond)
+	defer stop()
+	equal(t, "Watched", Watched(brief, []Target{a.Target})[0], false)
+
+	rig.Eventually(t, "goroutines and sockets to end", func() bool {
+		return runtime.NumGoroutine() <= goroutines && len(socketInodes(os.Getpid())) <= sockets
+	})
 }
 
 func TestAddressesOnTheNetworkAreNotDialled(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"al.essio.dev/pkg/shellescape"
 	"golang.org/x/mod/semver"
@@ -29,11 +30,12 @@ type zellijPane struct {
 
 func findZellijPane(_ context.Context, s *seat) (pane, error) {
 	number, err := strconv.ParseUint(s.env["ZELLIJ_PANE_ID"], 10, 32)
-	if err != nil || s.env["ZELLIJ_SESSION_NAME"] == "" {
+	session := s.env["ZELLIJ_SESSION_NAME"]
+	if err != nil || session == "" || strings.ContainsFunc(session, unicode.IsControl) {
 		return nil, &Unreachable{Reason: "its zellij pane is not known"}
 	}
 	program, err := findProgram(s.host, "zellij")
-	return zellijPane{s, program, s.env["ZELLIJ_SESSION_NAME"], "terminal_" + strconv.FormatUint(number, 10)}, err
+	return zellijPane{s, program, session, "terminal_" + strconv.FormatUint(number, 10)}, err
 }
 
 func (p zellijPane) action(ctx context.Context, args ...string) ([]byte, error) {

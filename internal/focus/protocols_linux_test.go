@@ -1,0 +1,281 @@
+package focus
+
+import (
+	"encoding/json"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"beckon/internal/rig"
+)
+
+// The programs of these tests are stand-ins that follow the real ones' documentation.
+
+// disguise copies an installed program, so that its process has another name and folder.
+func (s *stage) disguise(program, as string) string {
+	path := filepath.Join(s.Home, as)
+	s.Run("sh", "-c", `install -D "$(command -v "$1")" "$2"`, "sh", program, path)
+	return path
+}
+
+// script writes a program that records its arguments in the file "calls", then runs body.
+func (s *stage) script(name, body string) string {
+	// A file that this process wrote may be open in a child that another test is forking.
+	return s.disguise(s.executable(name, "#!/bin/sh\ncd "+s.Home+"\nprintf '[%s]' \"$@\" >>calls; echo >>calls\n"+body), name)
+}
+
+func (s *stage) executable(name, content string) string {
+	path := s.Write(name+".source", content)
+	if err := os.Chmod(path, 0o700); err != nil {
+		s.t.Fatal(err)
+	}
+	return path
+}
+
+// windowless starts a stand-in under a terminal of that name with no window, and returns the terminal's pid.
+func (s *stage) windowless(terminal, name string) (session, int) {
+	rig.Need(s.t, "script")
+	cmd := s.Command(s.disguise("script", terminal), "-qc", "exec "+strings.Join(s.agent(name), " "), os.DevNull)
+	_, _ = cmd.StdinPipe()
+	s.Start(cmd)
+	return s.session(name), cmd.Process.Pid
+}
+
+// serve answers each connection's first read, then hangs up.
+func (s *stage) serve(name string, answer func(request string) string) {
+	path := s.Write(name, "")
+	_ = os.Remove(path)
+	listener, err := net.Listen("unix", path)
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	s.t.Cleanup(func() { _ = listener.Close() })
+	go func() {
+		for request := make([]byte, 4096); ; {
+			conn, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			n, _ := conn.Read(request)
+			_, _ = conn.Write([]byte(answer(string(request[:n]))))
+			_ = conn.Close()
+		}
+	}()
+}
+
+func TestHyprland(t *testing.T) {
+	for config, syntax := range map[string]string{
+		"hyprlang": "/dispatch focuswindow address:%s",
+		"Lua":      `/dispatch hl.dsp.focus({ window = "address:%s" })`,
+	} {
+		t.Run(config, func(t *testing.T) {
+			t.Parallel()
+			s := newStage(t, rig.NewAccount(t))
+			s.Env = append(s.Env, "XDG_RUNTIME_DIR="+s.Home, "HYPRLAND_INSTANCE_SIGNATURE=abc_1", "SWAYSOCK="+s.Home+"/of-an-earlier-login")
+			a, pidA := s.windowless("a/foot", "a")
+			b, pidB := s.windowless("b/foot", "b")
+			var mu sync.Mutex
+			active, lists, refuse := "0xb0", 0, false
+			s.serve("hypr/abc_1/.socket.sock", func(request string) string {
+				mu.Lock()
+				defer mu.Unlock()
+				switch {
+				case request == "j/clients":
+					lists++
+					return fmt.Sprintf(`[{"address": "0x10", "mapped": false, "pid": %d, "title": ""},
+						{"address": "0xa0", "mapped": true, "pid": %[1]d, "title": "a", "workspace": {"id": 2, "name": "2"}},
+						{"address": "0xb0", "mapped": true, "pid": %d, "title": "b"}]`, pidA, pidB)
+				case request == "j/activewindow":
+					return `{"address": "` + active + `"}`
+				case request == fmt.Sprintf(syntax, "0xa0") && !refuse:
+					active = "0xa0"
+					return "ok"
+				}
+				return "Invalid dispatcher"
+			})
+			change := func(f func()) {
+				mu.Lock()
+				defer mu.Unlock()
+				f()
+			}
+
+			equal(t, "Watched", fmt.Sprint(Watched(t.Context(), []Target{a.Target, b.Target, a.Target, {}})), "[false true false false]")
+			change(func() { equal(t, "the questions for one call", lists, 1) })
+			s.raise(a)
+			s.watching(a, b)
+			change(func() { active, refuse = "0xb0", true })
+			s.unreachable(a, "did not bring its window")
+		})
+	}
+}
+
+func TestDesktopThatIgnoresOrHangsIsReported(t *testing.T) {
+	s := newStage(t, rig.NewAccount(t))
+	s.Env = append(s.Env, "XDG_RUNTIME_DIR="+s.Home, "HYPRLAND_INSTANCE_SIGNATURE=deaf")
+	a, pid := s.windowless("foot", "a")
+	s.serve("hypr/deaf/.socket.sock", func(request string) string {
+		return map[byte]string{'c': fmt.Sprintf(`[{"address": "0xa0", "mapped": true, "pid": %d}]`, pid), 'a': "{}", 'i': "ok"}[request[2]]
+	})
+	defer func(settle, look time.Duration) { settleLimit, lookLimit = settle, look }(settleLimit, lookLimit)
+	settleLimit, lookLimit = 100*time.Millisecond, 100*time.Millisecond
+	s.unreachable(a, "did not bring its window")
+
+	s.serve("hypr/hung/.socket.sock", func(string) string { <-t.Context().Done(); return "" })
+	a.Place.env["HYPRLAND_INSTANCE_SIGNATURE"] = "hung"
+	s.notWatching(a)
+}
+
+func TestPlasma6Script(t *testing.T) {
+	t.Parallel()
+	rig.Need(t, "node")
+	s := newStage(t, rig.NewAccount(t))
+	out := s.Run("node", "-e", `
+		const request = {service: ":1.5", path: "/p", raise: "{b}"}, [one, two] = [{}, {}];
+		const made = (id, more) => ({internalId: id, pid: 7, caption: "t", normalWindow: true, desktops: [one],
+			get active() { return workspace.activeWindow === this && workspace.currentDesktop === two && !this.minimized; }, ...more});
+		const listed = [made("{a}"), made("{dialog}", {transient: true}), made("{b}", {minimized: true, desktops: [two]})];
+		const workspace = {currentDesktop: one, windowList: () => listed};
+		const callDBus = (...args) => console.log(args.join(" "));
+		`+kwinScript)
+	equal(t, "the report", out, `:1.5 /p beckon.Focus Report [{"id":"{a}","pid":7,"x11":0,"title":"t","active":false},`+
+		`{"id":"{b}","pid":7,"x11":0,"title":"t","active":true}]`)
+}
+
+func TestWezTerm(t *testing.T) {
+	s, d := startX11(t, "xterm")
+	s.Env = append(s.Env, "WEZTERM_UNIX_SOCKET=/its/socket", "WEZTERM_PANE=3")
+	a, _ := s.open(d.ActiveWindow, "a", s.disguise("xterm", "wez/wezterm-gui"), "-e")
+	line := a.Place.lineage()
+	s.Write("focused", "3")
+	s.script("wez/wezterm", fmt.Sprintf(`[ "$WEZTERM_UNIX_SOCKET $1 $2" = "/its/socket cli --no-auto-start" ] || exit 1
+		case "$3 $4" in
+		"list --format") echo '[{"window_id": 0, "pane_id": 3, "tty_name": "/dev/pts/none"}, {"window_id": 0, "pane_id": 8, "tty_name": "%s"}]';;
+		"list-clients --format") echo '[{"pid": 1, "focused_pane_id": null}, {"pid": %d, "focused_pane_id": '$(cat focused)'}]';;
+		"activate-pane --pane-id") echo "$5" >focused;;
+		*) exit 2;;
+		esac`, line[0].TTY, line[2].PID))
+	s.notWatching(a)
+	b, _ := s.open(d.ActiveWindow, "b", "xterm", "-e")
+	s.reach(a)
+	equal(t, "the pane, by its tty", s.read("focused"), "8")
+	s.watching(a, b)
+	s.reach(b)
+	s.notWatching(a)
+	s.explains(a, "the tab of WezTerm on X11", "")
+}
+
+func TestEditorsRaiseTheProjectsWindow(t *testing.T) {
+	for _, editor := range []struct{ name, program, launcher, settings string }{
+		{"VS Code", "code", "bin/code", "Code"},
+		{"Cursor", "cursor", "bin/cursor", "Cursor"},
+		{"JetBrains", "jbr/bin/java", "bin/goland.sh", ""},
+	} {
+		t.Run(editor.name, func(t *testing.T) {
+			s, d := startX11(t, "xfce4-terminal")
+			s.Env = append(s.Env, "TERMINAL_EMULATOR=JetBrains-JediTerm", "KITTY_LISTEN_ON=unix:/leaked", "PWD="+s.Home)
+			program := s.disguise("xfce4-terminal", "editor/"+editor.program)
+			a, windowA := s.open(d.ActiveWindow, "a", program, "-x")
+			b, _ := s.open(d.ActiveWindow, "b", program, "-x")
+			delete(a.Place.env, "WINDOWID")
+			s.notWatching(a, b)
+
+			project := filepath.Join(s.Home, "-n $(my project)")
+			a.Dir = filepath.Dir(s.Write("-n $(my project)/sub/file", ""))
+			s.script("editor/"+editor.launcher, "DISPLAY="+s.Getenv("DISPLAY")+" xdotool windowactivate "+windowA)
+			s.unreachable(a, "no window with its project")
+			equal(t, "the launcher's calls", s.read("calls"), "")
+
+			if editor.settings == "" {
+				s.Write("-n $(my project)/.idea/workspace.xml", "")
+			} else {
+				writeOpenFolders(t, editor.settings, s.Home, s.Home+"/-n%20%24(my%20project)", a.Dir+"ling")
+			}
+			s.reach(a)
+			equal(t, "the launcher's calls", s.read("calls"), "["+project+"]")
+
+			t.Log("the folder where its terminal opened counts for more than the agent's")
+			c, windowC := s.open(d.ActiveWindow, "c", program, "--working-directory", project, "-x")
+			delete(c.Place.env, "WINDOWID")
+			c.Dir = s.Home
+			s.script("editor/"+editor.launcher, "DISPLAY="+s.Getenv("DISPLAY")+" xdotool windowactivate "+windowC)
+			s.Write("calls", "")
+			s.reach(c)
+			equal(t, "the launcher's calls", s.read("calls"), "["+project+"]")
+			s.Run("xdotool", "windowactivate", "--sync", windowA)
+
+			t.Log("a clue spares the launcher")
+			a.Clue = a.Place.Front(t.Context())
+			s.reach(b)
+			s.reach(a)
+			equal(t, "the launcher's calls", s.read("calls"), "["+project+"]")
+		})
+	}
+}
+
+func writeOpenFolders(t *testing.T, settings string, folders ...string) {
+	var open []map[string]string
+	for _, folder := range folders {
+		open = append(open, map[string]string{"folderUri": "file://" + folder})
+	}
+	storage, _ := json.Marshal(map[string]any{"backupWorkspaces": map[string]any{"folders": open}})
+	config, _ := os.UserConfigDir()
+	(&rig.Account{T: t, Home: config}).Write(settings+"/User/globalStorage/storage.json", string(storage))
+	t.Cleanup(func() { _ = os.RemoveAll(filepath.Join(config, settings)) })
+}
+
+func TestZellijSelectsThePaneWhereItsVersionCan(t *testing.T) {
+	for version, want := range map[string]string{"0.44.0": "terminal_1", "0.44.1": "terminal_4", "1.0.0": "terminal_4"} {
+		s := newStage(t, rig.NewAccount(t))
+		s.Write("focused", "terminal_1")
+		program := s.script("zellij", `case "$1 $2 $3" in
+			"--version  ") echo zellij `+version+`;;
+			"--session=-x action focus-pane-id") echo "$4" >focused;;
+			"--session=-x action list-clients") printf 'CLIENT_ID ZELLIJ_PANE_ID RUNNING_COMMAND\n1  %s  vim a\n' $(cat focused);;
+			*) exit 2;;
+			esac`)
+		p := zellijPane{&seat{}, program, "-x", "terminal_4"}
+		equal(t, "show", p.show(t.Context(), client{pid: 1}), nil)
+		equal(t, "the pane in "+version, s.read("focused"), want)
+	}
+}
+
+func TestOpenFolderStartsTheFileManager(t *testing.T) {
+	s := newStage(t, rig.NewAccount(t))
+	s.script("bin/xdg-open", `[ ! -e "$1/refuse" ]`)
+	good, bad := filepath.Dir(s.Write("a; b/file", "")), filepath.Dir(s.Write("c/refuse", ""))
+	t.Setenv("PATH", filepath.Join(s.Home, "bin"))
+	equal(t, "OpenFolder", OpenFolder(t.Context(), good), nil)
+	equal(t, "its arguments", s.read("calls"), "["+good+"]")
+	if OpenFolder(t.Context(), bad) == nil {
+		t.Error("the file manager's failure went unreported")
+	}
+}
+
+func TestProgramOfASandboxedProcessIsNotRun(t *testing.T) {
+	t.Parallel()
+	rig.Need(t, "unshare", "tmux")
+	s := newStage(t, rig.NewAccount(t))
+	if s.Command("unshare", "-Urm", "true").Run() != nil {
+		rig.Missing(t, "user namespaces are not allowed")
+	}
+	tmux := s.tmuxAt("-S", filepath.Join(s.Home, "socket"))
+	s.run(s.agent("a", append([]string{"unshare", "-Urm"}, tmux("new", "-d")...)...))
+	a := s.session("a")
+	if err := s.unreachable(a, "did not answer"); !strings.Contains(err.Error(), "sandbox") {
+		t.Error(err)
+	}
+	s.disguise("sleep", "box/its-own-tool")
+	boxed := s.Command("unshare", "-Urm", s.disguise("sh", "box/sh"), "agent", "b")
+	_, _ = boxed.StdinPipe()
+	s.Start(boxed)
+	b := s.session("b")
+	defer s.end(b.pid)
+	if found, err := findProgram(b.Place.lineage()[1], "its-own-tool"); err == nil {
+		t.Errorf("found %s", found)
+	}
+}

@@ -1,0 +1,239 @@
+package focus
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"beckon/internal/rig"
+)
+
+// newWayland returns an account with a session bus, for a compositor without a screen.
+func newWayland(t *testing.T, programs ...string) *stage {
+	t.Parallel()
+	rig.Need(t, append(programs, "dbus-daemon", "busctl")...)
+	s := newStage(t, rig.NewAccount(t))
+	s.Env = append(s.Env, "XDG_RUNTIME_DIR="+s.Home, "XDG_SESSION_TYPE=wayland", "NO_AT_BRIDGE=1", "GIO_USE_VFS=local",
+		"DBUS_SESSION_BUS_ADDRESS="+s.startBus("bus"), "DBUS_SYSTEM_BUS_ADDRESS="+s.startBus("system"))
+	return s
+}
+
+// startBus starts a bus that activates no services, and returns its address.
+func (s *stage) startBus(name string) string {
+	address := "unix:path=" + filepath.Join(s.Home, name)
+	config := s.Write(name+".conf", `<busconfig><type>session</type><listen>`+address+`</listen>
+		<policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>`)
+	s.start([]string{"dbus-daemon", "--nofork", "--config-file", config})
+	s.awaitFile(name)
+	return address
+}
+
+func (s *stage) awaitFile(pattern string) (path string) {
+	s.t.Helper()
+	rig.Eventually(s.t, pattern, func() bool {
+		if found, _ := filepath.Glob(filepath.Join(s.Home, pattern)); len(found) > 0 {
+			path = found[0]
+		}
+		return path != ""
+	})
+	return path
+}
+
+// startGroup starts a program whose helpers must end with it.
+func (s *stage) startGroup(cmd *exec.Cmd) {
+	if cmd.SysProcAttr == nil {
+		cmd.SysProcAttr = &syscall.SysProcAttr{}
+	}
+	cmd.SysProcAttr.Setpgid = true
+	exited := s.Start(cmd)
+	s.t.Cleanup(func() {
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+		<-exited
+	})
+}
+
+func TestSwayWithFoot(t *testing.T) {
+	s := newWayland(t, "sway", "swaymsg", "foot", "footclient", "jq", "tmux")
+	compositor := s.Command("sway", "-c", s.Write("sway.conf", "xwayland disable\nswaybg_command -\n"))
+	compositor.Env = append(compositor.Env, "WLR_BACKENDS=headless", "WLR_RENDERER=pixman", "WLR_LIBINPUT_NO_DEVICES=1")
+	if os.Getuid() == 0 { // sway refuses root
+		const nobody = 65534
+		s.Run("chown", strconv.Itoa(nobody), s.Home, "sway.conf")
+		compositor.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
+	}
+	s.startGroup(compositor)
+	s.Env = append(s.Env, "WAYLAND_DISPLAY="+filepath.Base(s.awaitFile("wayland-?")), "SWAYSOCK="+s.awaitFile("sway-ipc.*"))
+	front := func() string {
+		return s.Try("sh", "-c", `swaymsg -t get_tree | jq '.. | select(.focused? and .pid) | .id'`)
+	}
+	reach := func(who session, window string) {
+		t.Helper()
+		s.raise(who)
+		equal(t, "the window in front", front(), window)
+	}
+
+	a, windowA := s.open(front, "a", "foot")
+	s.Run("swaymsg", "workspace 2")
+	b, windowB := s.open(front, "b", "foot")
+	s.watching(b, a)
+	reach(a, windowA)
+	s.watching(a, b)
+	s.Run("swaymsg", "move scratchpad")
+	reach(b, windowB)
+	reach(a, windowA)
+	s.explains(a, "the window of foot on sway", "")
+
+	t.Log("one server owns the windows")
+	s.start([]string{"foot", "--server"})
+	s.awaitFile("foot*.sock")
+	c, windowC := s.open(front, "c", "footclient")
+	c.Clue = c.Place.Front(t.Context())
+	tmux := s.tmuxAt()
+	d, windowD := s.open(front, "d", append([]string{"footclient"}, tmux("new")...)...)
+	s.notWatching(c)
+	reach(c, windowC)
+	s.watching(c, d)
+	reach(d, windowD)
+}
+
+func TestPlasmaWithKonsole(t *testing.T) {
+	s := newWayland(t, "kwin_wayland", "konsole")
+	if plugins, _ := filepath.Glob("/usr/lib*/*/qt?/plugins/platforms/libqwayland*"); len(plugins) == 0 {
+		rig.Missing(t, "Qt's Wayland plugin is not installed")
+	}
+	// The installed file asks for a capability that a container may not grant.
+	s.Run("sh", "-c", `cp "$(command -v kwin_wayland)" .`)
+	s.Write(".config/kwinrc", "[Desktops]\nNumber=2\n")
+	s.Env = append(s.Env, "KWIN_COMPOSE=Q")
+	s.startGroup(s.Command(filepath.Join(s.Home, "kwin_wayland"), "--virtual", "--no-lockscreen", "--no-global-shortcuts"))
+	s.Env = append(s.Env, "WAYLAND_DISPLAY="+filepath.Base(s.awaitFile("wayland-?")), "QT_QPA_PLATFORM=wayland")
+	s.awaitName("org.kde.KWin")
+	call := func(who session, path string, args ...string) string {
+		return s.Run("busctl", append([]string{"--user", "call", who.Place.env["KONSOLE_DBUS_SERVICE"], path}, args...)...)
+	}
+	// Konsole's own view of the keyboard is a witness apart from the script's.
+	active := func(who session, window string) {
+		t.Helper()
+		rig.Eventually(t, who.name+" to have the keyboard", func() bool {
+			return call(who, "/konsole/MainWindow_"+window, "org.freedesktop.DBus.Properties", "Get", "ss", "org.qtproject.Qt.QWidget", "isActiveWindow") == "v b true"
+		})
+	}
+
+	s.start(s.agent("a", "konsole", "-e"))
+	a := s.session("a")
+	s.watching(a)
+	s.Run("busctl", "--user", "call", "org.kde.KWin", "/KWin", "org.kde.KWin", "setCurrentDesktop", "i", "2")
+	s.start(s.agent("b", "konsole", "-e"))
+	b := s.session("b")
+	s.watching(b, a)
+	s.raise(a)
+	active(a, "1")
+	s.watching(a, b)
+	s.explains(a, "the tab of Konsole on KDE Plasma", "")
+
+	t.Log("a hidden tab, in one of two windows of a process")
+	call(a, "/Windows/1", "org.kde.konsole.Window", "newSession")
+	call(a, "/konsole/MainWindow_1", "org.kde.KMainWindow", "activateAction", "s", "new-window")
+	active(a, "2")
+	s.raise(a)
+	active(a, "1")
+	equal(t, "the current tab", call(a, "/Windows/1", "org.kde.konsole.Window", "currentSession"), "i 1")
+}
+
+// probeExtension lets the test run code in GNOME Shell, and offers the one
+// method of "Activate Window By Title" that Beckon calls, as its README has it.
+const probeExtension = `
+globalThis.byTitle = imports.gi.Gio.DBusExportedObject.wrapJSObject(
+	'<node><interface name="` + byTitleInterface + `"><method name="activateBySubstring">' +
+	'<arg type="s" direction="in"/><arg type="b" direction="out"/></method></interface></node>',
+	{activateBySubstring(part) {
+		const found = global.get_window_actors().map(a => a.meta_window).find(w => w.title?.includes(part));
+		found?.activate(global.display.get_current_time_roundtrip());
+		return !!found;
+	}});
+byTitle.export(imports.gi.Gio.DBus.session, '` + byTitlePath + `'); 1`
+
+// startGNOMEShell returns a way to evaluate JavaScript in the shell.
+func (s *stage) startGNOMEShell() (eval func(code string) string) {
+	s.Write(".config/glib-2.0/settings/keyfile", "")
+	s.Env = append(s.Env, "GSETTINGS_BACKEND=keyfile")
+	s.startGroup(s.Command("gnome-shell", "--headless", "--wayland", "--no-x11", "--unsafe-mode", "--virtual-monitor", "800x600"))
+	s.Env = append(s.Env, "WAYLAND_DISPLAY="+filepath.Base(s.awaitFile("wayland-?")))
+	eval = func(code string) string {
+		out := s.Try("busctl", "--user", "call", "org.gnome.Shell", "/org/gnome/Shell", "org.gnome.Shell", "Eval", "s", code)
+		if value, ok := strings.CutPrefix(out, "bs true "); ok {
+			return strings.Trim(value, `"\`)
+		}
+		return ""
+	}
+	rig.Eventually(s.t, "GNOME Shell", func() bool { return eval("Main.layoutManager._startingUp") == "false" })
+	eval(`Main.overview.hide();
+		globalThis.keyboard = imports.gi.Clutter.get_default_backend().get_default_seat().create_virtual_device(1); 1`)
+	rig.Eventually(s.t, "the overview to close", func() bool { return eval("Main.overview.visible") == "false" })
+	return eval
+}
+
+func TestGNOMEShell(t *testing.T) {
+	s := newWayland(t, "gnome-shell", "foot", "kgx")
+	eval := s.startGNOMEShell()
+	front := func() string { return eval("global.display.focus_window?.get_id() ?? ''") }
+	// A key gives the window in front the time of use that the shell then defends.
+	pressEnter := func(who session) {
+		t.Helper()
+		lines := func() int { data, _ := os.ReadFile(filepath.Join(s.Home, who.name+".typed")); return len(data) }
+		before := lines()
+		rig.Eventually(t, "a key to arrive in "+who.name, func() bool {
+			eval(fmt.Sprintf("for (const down of [1, 0]) keyboard.notify_keyval(imports.gi.GLib.get_monotonic_time(), %d, down)", 0xff0d))
+			return await(t.Context(), titleLimit/4, func() bool { return lines() > before })
+		})
+	}
+	reach := func(who session) {
+		t.Helper()
+		s.raise(who)
+		pressEnter(who)
+	}
+	s.startGNOMETerminal(true)
+	a, _ := s.open(front, "a", "gnome-terminal", "--")
+	tab := s.openGNOMETab(a, "tab")
+	b, _ := s.open(front, "b", "gnome-terminal", "--")
+	plain, _ := s.open(front, "plain", "foot")
+	pressEnter(plain)
+	s.notWatching(a, tab, b, plain)
+	rig.Eventually(t, "the clue to name the pane that is typed into", func() bool {
+		pressEnter(plain)
+		return plain.Place.Front(t.Context()).Pane == plain.Place.shell
+	})
+
+	t.Log("the search provider")
+	reach(a)
+	reach(b)
+	reach(tab)
+
+	t.Log("the token of a banner, with no other to be had")
+	reach(b)
+	a.ActivationToken = eval(`global.create_app_launch_context(global.display.get_current_time_roundtrip(), -1)
+		.get_startup_notify_id(Shell.AppSystem.get_default().lookup_app('org.gnome.Terminal.desktop').get_app_info(), [])`)
+	a.Place.env["WAYLAND_DISPLAY"] = "gone"
+	reach(a)
+	a.ActivationToken = ""
+	reach(b)
+	s.unreachable(a, "does not let Beckon raise")
+
+	t.Log("GNOME Console with one tab")
+	console, _ := s.open(front, "console", "kgx", "--")
+	reach(b)
+	reach(console)
+
+	t.Log("another terminal needs the extension")
+	s.unreachable(plain, "does not let Beckon raise")
+	s.explains(plain, "no window of foot on GNOME on Wayland", "Activate Window By Title")
+	equal(t, "loading the extension", eval(probeExtension), "1")
+	reach(plain)
+	s.explains(plain, "the window of foot on GNOME on Wayland", "")
+	reach(a)
+}
