@@ -102,8 +102,7 @@ type pane interface {
 
 type client struct {
 	pid     int
-	id      string // the multiplexer's name for it
-	showing bool   // the pane has its keyboard
+	showing bool // the pane has its keyboard
 	// attached and typed are when it began and last sent a key; zero if unknown.
 	attached, typed time.Time
 }

@@ -67,25 +67,6 @@ func run(ctx context.Context, vars []string, program string, args ...string) ([]
 	return out, err
 }
 
-// launch starts a program that may stay to show a window, and reports an early failure.
-func launch(ctx context.Context, vars []string, program string, args ...string) error {
-	cmd := command(context.WithoutCancel(ctx), vars, program, args...)
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	exited := make(chan error, 1)
-	go func() { exited <- cmd.Wait() }()
-	select {
-	case err := <-exited:
-		if err != nil {
-			return fmt.Errorf("%s: %w", filepath.Base(program), err)
-		}
-	case <-ctx.Done():
-	case <-time.After(settleLimit):
-	}
-	return nil
-}
-
 // pairs returns those of the variables that are set, as NAME=value.
 func (env environment) pairs(names ...string) []string {
 	var pairs []string

@@ -33,7 +33,8 @@ func (sv *survey) seat(ctx context.Context, t Target) (*seat, error) {
 	if t.Place.IsZero() {
 		return nil, &Unreachable{Reason: reasonUnknown}
 	}
-	s := &seat{survey: sv, Target: t, env: t.Place.env, line: t.Place.lineage()}
+	s := &seat{survey: sv, Target: t, env: t.Place.env}
+	s.line, _ = once(sv, t.Place.agent, func() ([]proc.Info, error) { return t.Place.lineage(), nil })
 	if len(s.line) == 0 {
 		return nil, &Unreachable{Reason: reasonClosed}
 	}

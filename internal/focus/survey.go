@@ -2,11 +2,6 @@ package focus
 
 import (
 	"context"
-	"errors"
-	"io"
-	"net"
-	"path/filepath"
-	"strings"
 	"time"
 
 	"beckon/internal/proc"
@@ -55,15 +50,6 @@ func (sv *survey) desktop(ctx context.Context, env environment) desktop {
 	return nil
 }
 
-// ifAnswering returns d if it lists its windows, and else nil: its variable may
-// be left from an earlier login.
-func (sv *survey) ifAnswering(ctx context.Context, d desktop) desktop {
-	if _, err := once(sv, d, func() ([]window, error) { return d.windows(ctx) }); err != nil {
-		return nil
-	}
-	return d
-}
-
 // windows lists a desktop's windows as they were when first asked for.
 func (sv *survey) windows(ctx context.Context, d desktop) []window {
 	if d == nil {
@@ -72,37 +58,6 @@ func (sv *survey) windows(ctx context.Context, d desktop) []window {
 	// A desktop that does not answer has no window to raise or to watch.
 	windows, _ := once(sv, d, func() ([]window, error) { return d.windows(ctx) })
 	return windows
-}
-
-// maxReply bounds what is read from a socket or a program.
-const maxReply = 16 << 20
-
-// dial connects to a Unix socket until ctx ends or the connection is closed.
-func dial(ctx context.Context, path string) (net.Conn, error) {
-	if !filepath.IsAbs(path) && !strings.HasPrefix(path, "@") {
-		return nil, errors.New("no socket is named")
-	}
-	conn, err := new(net.Dialer).DialContext(ctx, "unix", path)
-	if err != nil {
-		return nil, err
-	}
-	context.AfterFunc(ctx, func() { _ = conn.Close() })
-	return conn, nil
-}
-
-// exchange sends one request on a connection of its own, and reads the reply.
-func exchange(ctx context.Context, path string, request []byte, read func(io.Reader) ([]byte, error)) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, askLimit)
-	defer cancel()
-	conn, err := dial(ctx, path)
-	if err != nil {
-		return nil, err
-	}
-	defer conn.Close()
-	if _, err := conn.Write(request); err != nil {
-		return nil, err
-	}
-	return read(io.LimitReader(conn, maxReply))
 }
 
 // await polls until done returns true, and reports whether it did in time.

@@ -3,9 +3,11 @@
 package focus
 
 import (
-	"errors"
-	"net"
+	"context"
+	"fmt"
 	"os/exec"
+	"path/filepath"
+	"strconv"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -23,12 +25,29 @@ func justTyped(tty string) bool {
 	return time.Since(time.Unix(stat.Atim.Unix())) < 10*time.Second
 }
 
-// peerPID returns the process at the other end of a Unix socket.
-func peerPID(conn net.Conn) (pid int, err error) {
-	raw, err := conn.(*net.UnixConn).SyscallConn()
-	if err != nil {
-		return 0, err
+// launch starts a program that may stay to show a window, and reports an early failure.
+func launch(ctx context.Context, vars []string, program string, args ...string) error {
+	cmd := command(context.WithoutCancel(ctx), vars, program, args...)
+	if err := cmd.Start(); err != nil {
+		return err
 	}
-	controlErr := raw.Control(func(fd uintptr) { pid, err = socketPeer(int(fd)) })
-	return pid, errors.Join(controlErr, err)
+	exited := make(chan error, 1)
+	go func() { exited <- cmd.Wait() }()
+	select {
+	case err := <-exited:
+		if err != nil {
+			return fmt.Errorf("%s: %w", filepath.Base(program), err)
+		}
+	case <-ctx.Done():
+	case <-time.After(settleLimit):
+	}
+	return nil
+}
+
+// aliasOf writes a window's number as WINDOWID does. Zero is no window.
+func aliasOf(number int64) string {
+	if number == 0 {
+		return ""
+	}
+	return strconv.FormatInt(number, 10)
 }

@@ -39,7 +39,7 @@ type tmuxLink struct{ pane, window, session, sessionName string }
 
 type tmuxClient struct {
 	client
-	pane, session string
+	pane, session, name string
 }
 
 type tmuxPane struct {
@@ -115,8 +115,8 @@ func (t *tmuxServer) read(ctx context.Context) error {
 			t.panes[pid] = append(t.panes[pid], tmuxLink{f[2], f[3], f[4], f[5]})
 		} else if f := strings.SplitN(line, " ", 7); len(f) == 7 && f[0] == "client" {
 			pid, _ := strconv.Atoi(f[1])
-			c := client{pid: pid, id: f[6], attached: unixTime(f[4]), typed: unixTime(f[5])}
-			t.attached = append(t.attached, tmuxClient{c, f[2], f[3]})
+			c := client{pid: pid, attached: unixTime(f[4]), typed: unixTime(f[5])}
+			t.attached = append(t.attached, tmuxClient{c, f[2], f[3], f[6]})
 		}
 	}
 	return err
@@ -161,7 +161,7 @@ func (p tmuxPane) show(ctx context.Context, c client) error {
 	args := []string{"select-window", "-t", link.session + ":" + link.window, ";", "select-pane", "-t", link.pane}
 	if attached && !sameSession {
 		// With -E the session keeps its variables, instead of taking the client's.
-		args = append(args, ";", "switch-client", "-E", "-c", c.id, "-t", link.session)
+		args = append(args, ";", "switch-client", "-E", "-c", before.name, "-t", link.session)
 	}
 	if _, err := p.run(ctx, args...); err != nil || !attached {
 		return err

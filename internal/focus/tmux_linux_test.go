@@ -160,9 +160,10 @@ func BenchmarkWatched200Panes(b *testing.B) {
 	d := rig.StartDesktop(b)
 	pane := d.StartPane("sleep", "600")
 	d.OpenXterm(pane.AttachCommand()...)
-	targets := make([]Target, 200)
-	for i := range targets {
-		targets[i].Place = Locate(pane.PID(), nil)
+	targets := []Target{{Place: Locate(pane.PID(), nil)}}
+	for len(targets) < 200 {
+		pid, _ := strconv.Atoi(pane.Tmux("new-window", "-d", "-P", "-F", "#{pane_pid}", "sleep", "600"))
+		targets = append(targets, Target{Place: Locate(pid, nil)})
 	}
 	rig.Eventually(b, "the pane to be watched", func() bool { return Watched(b.Context(), targets)[0] })
 	for b.Loop() {

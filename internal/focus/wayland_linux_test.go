@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"beckon/internal/rig"
 )
@@ -52,8 +53,12 @@ func (s *stage) startGroup(cmd *exec.Cmd) {
 	cmd.SysProcAttr.Setpgid = true
 	exited := s.Start(cmd)
 	s.t.Cleanup(func() {
+		_ = cmd.Process.Signal(syscall.SIGTERM) // lets it remove its X11 socket
+		select {
+		case <-exited:
+		case <-time.After(settleLimit):
+		}
 		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
-		<-exited
 	})
 }
 
@@ -162,7 +167,7 @@ byTitle.export(imports.gi.Gio.DBus.session, '` + byTitlePath + `'); 1`
 func (s *stage) startGNOMEShell() (eval func(code string) string) {
 	s.Write(".config/glib-2.0/settings/keyfile", "")
 	s.Env = append(s.Env, "GSETTINGS_BACKEND=keyfile")
-	s.startGroup(s.Command("gnome-shell", "--headless", "--wayland", "--no-x11", "--unsafe-mode", "--virtual-monitor", "800x600"))
+	s.startGroup(s.Command("gnome-shell", "--headless", "--wayland", "--unsafe-mode", "--virtual-monitor", "800x600"))
 	s.Env = append(s.Env, "WAYLAND_DISPLAY="+filepath.Base(s.awaitFile("wayland-?")))
 	eval = func(code string) string {
 		out := s.Try("busctl", "--user", "call", "org.gnome.Shell", "/org/gnome/Shell", "org.gnome.Shell", "Eval", "s", code)
@@ -179,7 +184,7 @@ func (s *stage) startGNOMEShell() (eval func(code string) string) {
 }
 
 func TestGNOMEShell(t *testing.T) {
-	s := newWayland(t, "gnome-shell", "foot", "kgx")
+	s := newWayland(t, "gnome-shell", "foot", "kgx", "Xwayland", "xterm")
 	eval := s.startGNOMEShell()
 	front := func() string { return eval("global.display.focus_window?.get_id() ?? ''") }
 	// A key gives the window in front the time of use that the shell then defends.
@@ -228,6 +233,14 @@ func TestGNOMEShell(t *testing.T) {
 	console, _ := s.open(front, "console", "kgx", "--")
 	reach(b)
 	reach(console)
+
+	t.Log("an X11 program")
+	s.Env = append(s.Env, "DISPLAY="+eval("imports.gi.GLib.getenv('DISPLAY')"), "XAUTHORITY="+eval("imports.gi.GLib.getenv('XAUTHORITY')"))
+	old, _ := s.open(front, "old", "xterm", "-e")
+	reach(b)
+	s.notWatching(old)
+	reach(old)
+	s.watching(old, b)
 
 	t.Log("another terminal needs the extension")
 	s.unreachable(plain, "does not let Beckon raise")

@@ -37,6 +37,8 @@ func wezTermCLI(ctx context.Context, s *seat, args ...string) ([]byte, error) {
 	if err != nil || len(vars) == 0 {
 		return nil, errors.Join(errNoControl, err)
 	}
+	ctx, cancel := context.WithTimeout(ctx, askLimit)
+	defer cancel()
 	return run(ctx, vars, program, append([]string{"cli", "--no-auto-start"}, args...)...)
 }
 

@@ -3,7 +3,6 @@ package focus
 import (
 	"context"
 	"slices"
-	"strconv"
 
 	"beckon/internal/proc"
 )
@@ -68,14 +67,6 @@ func awaitFront(ctx context.Context, d desktop, wanted func(window) bool) bool {
 		front, ok := frontWindow(now)
 		return ok && wanted(front)
 	})
-}
-
-// aliasOf writes a window's number as WINDOWID does. Zero is no window.
-func aliasOf(number int64) string {
-	if number == 0 {
-		return ""
-	}
-	return strconv.FormatInt(number, 10)
 }
 
 func frontWindow(windows []window) (window, bool) {
