@@ -67,7 +67,8 @@ func (s *stage) session(name string) session {
 	rig.Eventually(s.t, "agent "+name, func() bool {
 		pid, _ = strconv.Atoi(s.read(name + ".pid"))
 		info, _ := proc.Lookup(pid)
-		return info.Name == "sleep"
+		env, _ := proc.Environ(pid) // a new program has its name before its variables
+		return info.Name == "sleep" && len(env) > 0
 	})
 	return session{Target{Place: Locate(pid, nil)}, name, pid}
 }
