@@ -36,6 +36,7 @@ type desk struct {
 	choices      state.Choices
 	setup        menu.Setup
 	settingUp    bool
+	uninstalled  bool
 	links        map[string]*link
 
 	looking    bool

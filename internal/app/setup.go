@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"time"
@@ -84,8 +85,18 @@ func (d *desk) uninstall() {
 	}
 	const readingTime = 4 * time.Second // quitting withdraws the banner
 	d.notifier.Show(notify.Banner{ID: "setup", Title: "Beckon is uninstalled", Body: "Its hooks are gone from your settings, and it now quits."})
+	d.do(func() { d.uninstalled = true })
 	time.Sleep(readingTime)
 	d.quit()
+}
+
+// sweep removes what an uninstalled app has made while it said goodbye. It runs when all else has stopped.
+func (d *desk) sweep() error {
+	if !d.uninstalled {
+		return nil
+	}
+	_, err := installer.Uninstall(context.Background(), installer.Options{FromApp: true})
+	return err
 }
 
 func (d *desk) flipLogin() {

@@ -52,7 +52,7 @@ func Run(ctx context.Context, notices io.Writer) error {
 	a.desk.tray.Run(served)
 	a.quit() // the system can end the tray, at logout
 	<-served.Done()
-	return nil
+	return a.desk.sweep()
 }
 
 // Relay streams this machine's sessions to an app on another. If no app runs here, it does the watching itself.
