@@ -52,7 +52,6 @@ type Alerts struct {
 	policy   Policy
 	presence presence.State
 	matters  map[string]*matter // by session key
-	told     map[string]int64   // each session's last finish or failure that was dealt with
 	groups   map[string]*group
 	finishes []*matter // the latest that were announced
 
@@ -80,7 +79,7 @@ type matter struct {
 
 // New returns Alerts that have told nothing.
 func New() *Alerts {
-	return &Alerts{matters: map[string]*matter{}, told: map[string]int64{}, groups: map[string]*group{}}
+	return &Alerts{matters: map[string]*matter{}, groups: map[string]*group{}}
 }
 
 // Orders returns what is to be done, and forgets it.
@@ -114,11 +113,8 @@ func (a *Alerts) Update(s board.Session, now time.Time) {
 	if old != nil {
 		a.close(old)
 	}
-	if s.Gone {
-		delete(a.told, s.Key)
-		if s.Quit && a.policy.AnnounceEnds && !a.policy.mutes(s, now) {
-			a.orders = append(a.orders, Order{Show: a.endBanner(s)})
-		}
+	if s.Quit && a.policy.AnnounceEnds && !a.policy.mutes(s, now) {
+		a.orders = append(a.orders, Order{Show: a.endBanner(s)})
 	}
 	if !s.NeedsUser() {
 		return
@@ -127,9 +123,7 @@ func (a *Alerts) Update(s board.Session, now time.Time) {
 	m := &matter{Session: s, arrived: now}
 	if s.State != event.Waiting {
 		short := s.State == event.Done && s.Took > 0 && s.Took < a.policy.ShortestTurn.Duration
-		last, known := a.told[s.Key]
-		m.spent = s.Quiet || s.Told || short || known && last == s.Episode
-		a.told[s.Key] = s.Episode
+		m.spent = s.Quiet || s.Told || short
 	}
 	if len(a.matters) == 0 {
 		a.nextPoll = now.Add(pollEvery)

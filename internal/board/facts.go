@@ -254,6 +254,8 @@ func (s *session) statusChanged(e event.Event, at time.Time, past bool) {
 			s.closeTurn(at)
 		}
 		s.drop(func(request) bool { return was != event.Blocked })
+	case was == event.Blocked && e.Status == event.AtPrompt && s.stop == nil && s.turn: // No, or Esc
+		s.closeTurn(at)
 	case was == event.Blocked:
 		// A request that came only now may be ahead of the status file.
 		s.drop(func(r request) bool { return r.nudge || !r.at.After(wasAt.Add(settle)) || at.Sub(r.at) > holdGrace })

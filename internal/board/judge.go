@@ -52,7 +52,10 @@ func (s *session) expire(clock *agenda.Clock) {
 	}
 	// A hook is held only while the terminal's own dialog is known to be up.
 	s.unhold(func(r request) bool {
-		return s.status == event.NoStatus || !s.dialogFits(r) && clock.Passed(r.at.Add(holdGrace))
+		if s.status == event.NoStatus { // the file goes just before a session ends, which need not redraw the banner first
+			return clock.Passed(s.statusAt.Add(holdGrace))
+		}
+		return !s.dialogFits(r) && clock.Passed(r.at.Add(holdGrace))
 	})
 }
 
@@ -112,10 +115,11 @@ func (s *session) state(clock *agenda.Clock) Face {
 	if r, waiting := s.wait(clock); waiting {
 		return s.waitingFace(r, clock.Now)
 	}
-	// A slash command is busy too, mostly for a moment.
+	// A slash command is busy too, mostly for a moment. It also shows that the user has been back.
 	busy := s.status == event.Busy && s.statusAt.After(s.turnAt) && clock.Passed(s.statusAt.Add(settle))
 	switch o := s.outcome; {
 	case s.turn || busy:
+		s.outcome = nil
 		return s.carry(Face{State: event.Working}, cmp.Or(s.began, clock.Now), true)
 	case o != nil:
 		face := Face{State: o.state, Cause: o.cause, Detail: o.text, Took: o.took, Quiet: o.quiet, Told: o.told}

@@ -2,20 +2,26 @@ package config
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 	"time"
+
+	"github.com/pelletier/go-toml/v2/unstable"
 
 	"beckon/internal/push"
 )
 
 // These types check themselves while the file is decoded, which is what gives their errors a line.
 
+// wrong points into the document, because the decoder by itself finds the line only for a quoted value.
+func wrong(text []byte, problem string) error {
+	return unstable.NewParserError(text, "%q %s", text, problem)
+}
+
 type formatVersion struct{}
 
 func (*formatVersion) UnmarshalText(text []byte) error {
 	if string(text) != "1" {
-		return fmt.Errorf("this Beckon reads version 1 of the file, not %s", text)
+		return wrong(text, "is not a version that this Beckon reads; it reads 1")
 	}
 	return nil
 }
@@ -26,7 +32,7 @@ type Duration struct{ time.Duration }
 // UnmarshalText refuses a number with no unit, and a negative one.
 func (d *Duration) UnmarshalText(text []byte) (err error) {
 	if d.Duration, err = time.ParseDuration(string(text)); err != nil || d.Duration < 0 {
-		return fmt.Errorf(`%q is not a length of time, such as "90s", "5m" or "1h30m"`, text)
+		return wrong(text, `is not a length of time, such as "90s", "5m" or "1h30m"`)
 	}
 	return nil
 }
@@ -53,7 +59,7 @@ func (h *Hours) UnmarshalText(text []byte) error {
 	from, errFrom := time.Parse("15:04", strings.TrimSpace(first))
 	to, errTo := time.Parse("15:04", strings.TrimSpace(second))
 	if errors.Join(errFrom, errTo) != nil || from.Equal(to) {
-		return fmt.Errorf(`%q is not a part of the day, such as "22:00-07:30"`, text)
+		return wrong(text, `is not a part of the day, such as "22:00-07:30"`)
 	}
 	*h = Hours{minuteOfDay(from), minuteOfDay(to)}
 	return nil

@@ -1,0 +1,145 @@
+package agent
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+
+	"beckon/internal/event"
+)
+
+func claudeAsks(t *testing.T, tool, input string) event.Request {
+	t.Helper()
+	e, err := Default.Translate([]byte(`{"hook_event_name":"PermissionRequest","tool_name":"`+tool+`","tool_input":`+input+`}`), nil)
+	if err != nil || e.Kind != event.Asked {
+		t.Fatalf("got %+v, %v", e, err)
+	}
+	return e.Request
+}
+
+func TestClaudeRequestsAndTheirAnswers(t *testing.T) {
+	options := func(labels ...string) string {
+		return `"options":[{"label":"` + strings.Join(labels, `"},{"label":"`) + `"}]`
+	}
+	longest := strings.Repeat("x", 80)
+	for _, c := range []struct{ tool, input, text, choices string }{
+		{"Bash", `{"command":"go test ./...","description":"Test","timeout":5}`, "Bash: go test ./...", "Allow Deny"},
+		{"Bash", `{"command":"` + longest + `"}`, "Bash: " + longest, "Allow Deny"},
+		{"Bash", `{"command":"` + longest + `x"}`, "Bash: " + longest + "x", "Deny"},
+		{"Bash", `{"command":"ls\nrm x"}`, "Bash: ls rm x", "Deny"},
+		{"Bash", `{"command":"ls \u202ex"}`, "Bash: ls x", "Deny"},
+		{"Bash", `{"command":"ls","dangerouslyDisableSandbox":false}`, "Bash: ls", "Allow Deny"},
+		{"Bash", `{"command":"ls","dangerouslyDisableSandbox":true}`, "Bash: ls", "Deny"},
+		{"Bash", `{"command":"ls","run_in_background":true}`, "Bash: ls", "Deny"},
+		{"Bash", `{"command":"ls","some_new_flag":"on"}`, "Bash: ls", "Deny"},
+		{"Bash", `{"command":["ls"]}`, "Bash", "Deny"},
+		{"Read", `{"file_path":"/etc/hosts","limit":5}`, "Read: /etc/hosts", "Allow Deny"},
+		{"Read", `{"file_path":"/etc/shadow","command":"ls"}`, "Read: ls", "Deny"},
+		{"WebFetch", `{"url":"https://example.com/?a=1&b=2","prompt":"Sum up"}`, "WebFetch: https://example.com/?a=1&b=2", "Allow Deny"},
+		{"Write", `{"file_path":"a.go","content":"x"}`, "Write: a.go", "Deny"},
+		{"Edit", `{"file_path":"a.go"}`, "Edit: a.go", "Deny"},
+		{"mcp__db__drop_table", `{"name":"users"}`, "drop_table (db)", "Deny"},
+		{"ExitPlanMode", `{"plan":"# Plan\n\n1. **Fix** it"}`, "Plan Fix it", ""},
+		{"AskUserQuestion", `{"questions":[{"question":"Which?",` + options("A", "B", "C") + `}]}`, "Which?", "A B C"},
+		{"AskUserQuestion", `{"questions":[{"question":"Which?",` + options("A", "B", "C", "D") + `}]}`, "Which?", ""},
+		{"AskUserQuestion", `{"questions":[{"question":"Which?",` + options("A", strings.Repeat("B", 25)) + `}]}`, "Which?", ""},
+		{"AskUserQuestion", `{"questions":[{"question":"Which?","multiSelect":true,` + options("A", "B") + `}]}`, "Which?", ""},
+		{"AskUserQuestion", `{"questions":[{"question":"` + longest + `?",` + options("A", "B") + `}]}`, longest + "?", ""},
+		{"AskUserQuestion", `{"questions":[{"question":"One?",` + options("A") + `},{"question":"Two?"}]}`, "One? (and 1 more)", ""},
+	} {
+		request := claudeAsks(t, c.tool, c.input)
+		var labels []string
+		for _, choice := range request.Choices {
+			labels = append(labels, choice.Label)
+			if strings.Contains(choice.Output, "interrupt") || strings.Contains(choice.Output, "updatedPermissions") || choice.Grants == (choice.Label == "Deny") {
+				t.Errorf("%s %s: %+v does more than it says", c.tool, c.input, choice)
+			}
+		}
+		if choices := strings.Join(labels, " "); request.Text != c.text || choices != c.choices {
+			t.Errorf("%s %s: got %q with %q, want %q with %q", c.tool, c.input, request.Text, choices, c.text, c.choices)
+		}
+	}
+}
+
+func TestAnOptionAnswersWithTheQuestionsOwnInput(t *testing.T) {
+	request := claudeAsks(t, "AskUserQuestion", `{"questions":[{"question":"Which?","header":"H","options":[{"label":"A"},{"label":"B"}]}]}`)
+	const want = `{"hookSpecificOutput":{"decision":{"behavior":"allow","updatedInput":{"answers":{"Which?":"A"},` +
+		`"questions":[{"question":"Which?","header":"H","options":[{"label":"A"},{"label":"B"}]}]}},"hookEventName":"PermissionRequest"}}`
+	if got := request.Choices[0].Output; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func TestOnlyTheMainAgentInATerminalCanBeAnswered(t *testing.T) {
+	const request = `"hook_event_name":"PermissionRequest","tool_name":"Bash","tool_input":{"command":"ls"}}`
+	for _, c := range []struct{ payload, entrypoint string }{
+		{`{"agent_id":"a1",` + request, "cli"}, {"{" + request, "sdk-cli"}, {"{" + request, "claude-desktop"},
+	} {
+		e, _ := Default.Translate([]byte(c.payload), map[string]string{"CLAUDE_CODE_ENTRYPOINT": c.entrypoint})
+		if e.Kind != event.Asked || len(e.Request.Choices) > 0 || e.Origin.Headless != (c.entrypoint == "sdk-cli") {
+			t.Errorf("%+v gave %+v", c, e)
+		}
+	}
+}
+
+func TestClaudeStatusFiles(t *testing.T) {
+	const whole = `{"pid":7,"sessionId":"s","cwd":"/work/my.api","procStart":"99","status":"waiting","waitingFor":"something new","name":"api-3f","nameSource":"derived"}`
+	e, start, ok := Default.ReadStatus(filepath.FromSlash("/c/sessions/7.json"), []byte(whole))
+	transcript := filepath.FromSlash("/c/projects/-work-my-api/s.jsonl")
+	if !ok || start != 99 || e.Status != event.Blocked || e.Need != event.Dialog || e.Title != "" || e.Origin.Transcript != transcript {
+		t.Errorf("got %+v, %d, %v", e, start, ok)
+	}
+	for cut := range len(whole) {
+		if _, _, ok := Default.ReadStatus("", []byte(whole[:cut])); ok {
+			t.Errorf("believed the torn file %q", whole[:cut])
+		}
+	}
+}
+
+func FuzzPayloads(f *testing.F) {
+	recordings, _ := filepath.Glob("../alert/testdata/*/[ad]*.jsonl")
+	for _, path := range recordings {
+		content, _ := os.ReadFile(path)
+		for line := range bytes.Lines(content) {
+			var parts map[string]json.RawMessage
+			_ = json.Unmarshal(line, &parts)
+			if part := slices.Concat(parts["payload"], parts["transcript"]); len(part) > 0 {
+				f.Add([]byte(part))
+			}
+		}
+	}
+	f.Add([]byte(`{"hook_event_name":"PermissionRequest","tool_name":"Bash","tool_input":{"command":"rm x","COMMAND":"ls"}}`))
+	f.Add([]byte(`{"hook_event_name":"PermissionRequest","tool_name":"Read","tool_input":{"file_path":"x","questions":false}}`))
+
+	f.Fuzz(func(t *testing.T, payload []byte) {
+		for _, a := range All() {
+			e, _ := a.Translate(payload, nil)
+			transcript := a.NewTranscript()
+			transcript.Read(payload)
+			for _, e := range append(transcript.News(), e, transcript.Past()) {
+				for _, shown := range []string{e.Text, e.Title, e.Request.Text, e.Origin.ID} {
+					if !utf8.ValidString(shown) || strings.ContainsFunc(shown, unicode.IsControl) || utf8.RuneCountInString(shown) > 2*maxText {
+						t.Errorf("%s lets %q through", a.Name, shown)
+					}
+				}
+			}
+			if len(e.Request.Choices) == 0 || e.Request.Choices[0].Label != "Allow" || e.Request.Need != event.Permission {
+				continue
+			}
+			var exact struct {
+				Tool  string         `json:"tool_name"`
+				Input map[string]any `json:"tool_input"`
+			}
+			_ = decode(payload, &exact)
+			if subject, _ := exact.Input[grantable[exact.Tool].subject].(string); e.Request.Text != exact.Tool+": "+subject {
+				t.Errorf("Allow is offered under %q for %q", e.Request.Text, subject)
+			}
+		}
+	})
+}

@@ -1,0 +1,137 @@
+package menu
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"beckon/installer"
+	"beckon/internal/board"
+	"beckon/internal/control"
+	"beckon/internal/event"
+	"beckon/internal/proc"
+	"beckon/internal/state"
+	"beckon/tray"
+)
+
+var now = time.Date(2030, 3, 4, 12, 0, 0, 0, time.UTC)
+
+// add plays events for a new session, some minutes ago.
+func add(b *board.Board, project string, minutes int, events ...event.Event) {
+	n := len(b.Sessions()) + 1
+	then := now.Add(-time.Duration(minutes)*time.Minute - 5*time.Second)
+	for _, e := range events {
+		e.Origin = event.Origin{Agent: "claude", ID: fmt.Sprint(1000 + n), Root: "/work/" + project, Process: proc.Process{PID: n}}
+		b.Apply(then, e)
+	}
+	b.Advance(then.Add(time.Second))
+}
+
+var (
+	prompt  = event.Event{Kind: event.Prompted}
+	blocked = event.Event{Kind: event.StatusChanged, Status: event.Blocked, Need: event.Permission}
+	asked   = event.Event{Kind: event.Asked, Request: event.Request{
+		Key: "k", Need: event.Permission, Text: "Bash: go test ./...", Token: "t", Choices: []event.Choice{{Label: "Allow", Grants: true}, {Label: "Deny"}},
+	}}
+)
+
+func draw(items []tray.Item, prefix string) (out string) {
+	for _, item := range items {
+		line := item.Label
+		switch {
+		case item.Separator:
+			line = "--"
+		case item.Checked:
+			line += " ✓"
+		}
+		out += prefix + line + "\n" + draw(item.Items, "  ▸ ")
+	}
+	return out
+}
+
+func TestTheMenuOfABusyDay(t *testing.T) {
+	b := board.New()
+	add(b, "docs", 12, prompt)
+	add(b, "infra", 9, event.Event{Kind: event.Opened, Title: "Upgrade"})
+	add(b, "infra", 8, event.Event{Kind: event.Prompted, Title: "Backups"})
+	add(b, "infra", 4, event.Event{Kind: event.Prompted, Title: "Tests"}, blocked, asked)
+	add(b, "web", 1, prompt, event.Event{Kind: event.Stopped, Text: "Ready."})
+	snapshot := Snapshot{
+		Now: now, Sessions: b.Sessions(), Remotes: []control.Link{{Name: "up", Connected: true}, {Name: "devbox", Problem: "timed out"}},
+		Choices: state.Choices{MutedUntil: now.Add(time.Hour), MutedProjects: []string{"/work/docs", "/work/closed"}},
+		Fixed:   state.Toggles{Sounds: new(false)},
+		Setup:   Setup{Agents: []installer.Agent{{Connected: true}, {Title: "Codex", Found: true}, {Title: "Gemini"}}, AtLogin: true},
+	}
+	const want = `infra · Tests · needs permission · 4 min
+    Bash: go test ./...
+    → Allow
+    → Deny
+web · done · 1 min
+docs · working · 12 min · muted
+infra · 2 sessions, 1 working
+  ▸ infra · Backups · working · 8 min
+  ▸ infra · Upgrade · idle
+devbox · not connected: timed out
+--
+Connect Codex
+Muted until 13:00
+  ▸ Unmute
+  ▸ For 15 min
+  ▸ For 1 h
+  ▸ For 4 h
+  ▸ For 24 h
+  ▸ --
+  ▸ Mute /work/closed ✓
+  ▸ Mute docs ✓
+  ▸ Mute infra
+  ▸ Mute web
+Settings
+  ▸ Play sounds (set in config.toml)
+  ▸ Answer from banners ✓
+  ▸ Hide details
+  ▸ Announce every session's end
+  ▸ Start at login ✓
+  ▸ --
+  ▸ Run the doctor
+  ▸ Uninstall
+Quit
+`
+	menu := Build(snapshot)
+	if diff := cmp.Diff(want, draw(menu.Items, "")); diff != "" || menu.Icon != tray.Waiting || menu.Waiting != 1 {
+		t.Errorf("icon %v with %d waiting; menu (-want +got):\n%s", menu.Icon, menu.Waiting, diff)
+	}
+
+	snapshot.Choices.HideDetails = new(true)
+	hidden := draw(Build(snapshot).Items, "")
+	for _, private := range []string{"go test", "Allow", "Tests", "Backups"} {
+		if strings.Contains(hidden, private) {
+			t.Errorf("with details hidden, the menu shows %q", private)
+		}
+	}
+}
+
+func TestTwoHundredSessionsFitOnAScreenWithTheWaitsOnTop(t *testing.T) {
+	b := board.New()
+	for i := range 200 {
+		if project := fmt.Sprint("p", i%70); i%10 == 0 {
+			add(b, project, 1, prompt, blocked, asked)
+		} else {
+			add(b, project, 2, prompt)
+		}
+	}
+	menu, waits := Build(Snapshot{Now: now, Sessions: b.Sessions()}), 0
+	for _, item := range menu.Items {
+		if strings.Contains(item.Label, "needs permission") {
+			waits++
+		}
+		if len(item.Items) > 40 {
+			t.Errorf("%q has %d rows", item.Label, len(item.Items))
+		}
+	}
+	if waits != 20 || menu.Waiting != 20 || len(menu.Items) > 40 {
+		t.Errorf("%d rows, of which %d wait:\n%s", len(menu.Items), waits, draw(menu.Items, ""))
+	}
+}

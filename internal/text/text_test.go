@@ -1,0 +1,63 @@
+package text
+
+import (
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestLine(t *testing.T) {
+	for in, want := range map[string]string{
+		"  a\r\n\tb  ":           "a b",
+		"日本語 👩\u200d💻 \"q\"":     "日本語 👩\u200d💻 \"q\"",
+		"a\x1b\x00\u009bb":       "ab",
+		"a\u202eb\ufeff\uffff":   "ab",
+		"a\xffb":                 "a\ufffdb",
+		strings.Repeat("é", 12):  strings.Repeat("é", 12),
+		strings.Repeat("é", 13):  strings.Repeat("é", 11) + "…",
+		"twelve chars   \n\n\t ": "twelve chars",
+	} {
+		if got := Line(in, 12); got != want {
+			t.Errorf("Line(%q) = %q, want %q", in, got, want)
+		}
+	}
+}
+
+func TestProse(t *testing.T) {
+	for in, want := range map[string]string{
+		"# Done\n\nI **fixed** `a_b*c` in [the docs](http://x).": "Done I fixed a_b*c in the docs.",
+		"- [x] one\n- ~~two~~\n\n> three":                        "one two three",
+		"Run:\n```sh\ncat <in >out\n```":                         "Run: cat <in >out",
+		"| a | b |\n|---|---|\n| 1 | 2 |":                        "a b 1 2",
+		"List<T> and snake_case_name, 2 \\* 3":                   "List<T> and snake_case_name, 2 * 3",
+		"See <https://example.com/a_b>":                          "See https://example.com/a_b",
+	} {
+		if got := Prose(in, 100); got != want {
+			t.Errorf("Prose(%q) = %q, want %q", in, got, want)
+		}
+	}
+}
+
+func TestEvident(t *testing.T) {
+	for _, s := range []string{"ls -l", "cat 日本語.txt", "echo é 🎉", strings.Repeat("x", 20)} {
+		if !Evident(s, 20) {
+			t.Errorf("%q should be evident", s)
+		}
+	}
+	for _, s := range []string{"", "a\nb", "a\tb", "a  b", "a\u00a0b", "a\u200bb", "a\u202eb", "a\u2066b", "a\u3164b", "a\u2800b", "a\ufe0fb",
+		"a\U000e0041", "a\u0336", "mv א ב", "a\xff", strings.Repeat("x", 21)} {
+		if Evident(s, 20) {
+			t.Errorf("%q hides something", s)
+		}
+	}
+}
+
+func TestDuration(t *testing.T) {
+	for d, want := range map[time.Duration]string{
+		-time.Second: "0 s", 59 * time.Second: "59 s", 4 * time.Minute: "4 min", time.Hour: "1 h", 125 * time.Minute: "2 h 5 min", 73 * time.Hour: "3 days",
+	} {
+		if got := Duration(d); got != want {
+			t.Errorf("Duration(%v) = %q, want %q", d, got, want)
+		}
+	}
+}

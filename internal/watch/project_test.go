@@ -1,0 +1,30 @@
+package watch
+
+import (
+	"path/filepath"
+	"testing"
+
+	"beckon/internal/rig"
+)
+
+func TestFindProject(t *testing.T) {
+	a := rig.NewAccount(t)
+	in := func(path string) string { return filepath.Join(a.Home, path) }
+	a.Write(".git/HEAD", "") // dotfiles
+	a.Write("api/.git/HEAD", "")
+	a.Write("api/vendor/lib/.git", "gitdir: ../../.git/modules/lib\n")
+	a.Write("elsewhere/feature/.git", "gitdir: "+filepath.ToSlash(in("api/.git/worktrees/feature"))+"\r\n")
+	a.Write("bare/main/.git", "gitdir: ../.bare/worktrees/main\n")
+	for dir, want := range map[string][2]string{
+		"api":                   {"api", ""},
+		"api/cmd/tool":          {"api", ""},
+		"api/vendor/lib":        {"api/vendor/lib", ""},
+		"elsewhere/feature/sub": {"api", "feature"},
+		"bare/main":             {"bare", "main"},
+		"notes/today":           {"notes/today", ""},
+	} {
+		if root, worktree := findProject(in(dir), a.Home); root != in(want[0]) || worktree != want[1] {
+			t.Errorf("%s is in %s, worktree %q; want %q", dir, root, worktree, want)
+		}
+	}
+}

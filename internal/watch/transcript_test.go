@@ -1,0 +1,48 @@
+package watch
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"beckon/internal/agent"
+	"beckon/internal/event"
+	"beckon/internal/rig"
+)
+
+const interrupted = `{"type":"user","message":{"content":[{"type":"text","text":"[Request interrupted by user]"}]}}` + "\n"
+
+func TestOnlyWholeNewLinesOfATranscriptAreNews(t *testing.T) {
+	old := `{"type":"ai-title","aiTitle":"Too far back"}` + "\n" + strings.Repeat("x", 2*firstRead) + "\n" + interrupted
+	path := rig.NewAccount(t).Write("transcript.jsonl", old)
+	w, s := New(func(...event.Event) {}), &session{agent: agent.Default}
+	w.Close() // this test does the reading
+	if last := w.followTranscript(s, path); last.Kind != event.Interrupted {
+		t.Errorf("the last step was %+v", last)
+	}
+
+	for _, step := range []struct {
+		added string
+		want  []event.Kind
+	}{
+		{"", nil},
+		{strings.Repeat("y", 3*maxLine) + "\n" + interrupted[:40], nil},
+		{interrupted[40:], []event.Kind{event.Interrupted}},
+		{interrupted + `{"type":"user","message":{"content":"Go on"}}` + "\n", nil},
+		{`{"type":"custom-title","customTitle":"Mine"}` + "\n", []event.Kind{event.Noted}},
+		{`{"type":"ai-title","aiTitle":"Generated"}` + "\n", nil},
+	} {
+		old += step.added
+		if err := os.WriteFile(path, []byte(old), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		var got []event.Kind
+		for _, e := range w.readTranscript(s) {
+			got = append(got, e.Kind)
+		}
+		if !slices.Equal(got, step.want) {
+			t.Errorf("after %.50q: got %v, want %v", step.added, got, step.want)
+		}
+	}
+}
