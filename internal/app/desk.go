@@ -146,7 +146,10 @@ func (d *desk) look(sessions []board.Session) {
 	if alert.AtKeyboard(user) {
 		targets := make([]focus.Target, len(sessions))
 		for i, s := range sessions {
-			targets[i] = targetOf(s)
+			// Whoever pipes in a payload by hand is watching that terminal, and wants to see the banner.
+			if s.Origin.Process.PID != 0 {
+				targets[i] = targetOf(s)
+			}
 		}
 		inFront = focus.Watched(ctx, targets)
 	}

@@ -208,6 +208,8 @@ func (s *session) visit(now time.Time) {
 	if s.far != nil {
 		s.far.visit(now)
 	}
+	// With no process to watch, nothing else may ever say that a notification is dealt with.
+	s.drop(func(r request) bool { return r.nudge && s.origin.Process == proc.Process{} })
 	s.outcome = nil
 }
 

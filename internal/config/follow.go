@@ -2,6 +2,7 @@ package config
 
 import (
 	"context"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"time"
@@ -35,7 +36,9 @@ func Follow(ctx context.Context, path string, changed func(Config, error)) error
 				if change.Name == path || change.Name == target || change.Name == filepath.Dir(path) {
 					reload = time.After(editPause)
 				}
-			case <-watcher.Errors:
+			case err := <-watcher.Errors:
+				slog.Warn("may have missed a change of config.toml", "error", err)
+				reload = time.After(editPause)
 			case <-reload:
 				target, _ = arm(watcher, path) // the folder or the link may be new
 				changed(Load(path))

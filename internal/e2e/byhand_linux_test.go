@@ -26,6 +26,21 @@ func TestBarePayloadsRaiseBanners(t *testing.T) {
 	}
 }
 
+func TestAPayloadPipedInTheTerminalInFrontStillRaisesABanner(t *testing.T) {
+	u := installedUser(t, "claude")
+	payload := u.Write("payload.json", u.payload("api", "Notification", "message", "Hello"))
+	terminal := u.OpenXterm("sh", "-c", `read key; "$0" <"$1"; cat`, hook, payload)
+	u.Run("xdotool", "key", "Return")
+	rig.Eventually(t, "the banner, with the user at the keyboard all along", func() bool {
+		u.Run("xdotool", "key", "shift")
+		return len(u.OpenBanners()) == 1
+	})
+	u.OpenXterm("cat")
+	u.ClickBanner()
+	rig.Eventually(t, "the terminal", func() bool { return u.ActiveWindow() == terminal })
+	u.awaitState("api", "idle")
+}
+
 func TestTextStaysText(t *testing.T) {
 	u := installedUser(t, "claude")
 	const project, command = "日本語_🎉", `echo "it's" <in >out && é`
