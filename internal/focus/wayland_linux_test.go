@@ -197,16 +197,24 @@ func TestGNOMEShell(t *testing.T) {
 			return await(t.Context(), titleLimit/4, func() bool { return lines() > before })
 		})
 	}
+	windows := map[string]string{}
+	open := func(name string, command ...string) (who session) {
+		who, windows[name] = s.open(front, name, command...)
+		return who
+	}
 	reach := func(who session) {
 		t.Helper()
 		s.raise(who)
+		// A key that overtakes the terminal's request would make the shell refuse it.
+		rig.Eventually(t, "the window of "+who.name, func() bool { return front() == windows[who.name] })
 		pressEnter(who)
 	}
 	s.startGNOMETerminal(true)
-	a, _ := s.open(front, "a", "gnome-terminal", "--")
+	a := open("a", "gnome-terminal", "--")
 	tab := s.openGNOMETab(a, "tab")
-	b, _ := s.open(front, "b", "gnome-terminal", "--")
-	plain, _ := s.open(front, "plain", "foot")
+	windows["tab"] = windows["a"]
+	b := open("b", "gnome-terminal", "--")
+	plain := open("plain", "foot")
 	pressEnter(plain)
 	s.notWatching(a, tab, b, plain)
 	rig.Eventually(t, "the clue to name the pane that is typed into", func() bool {
@@ -230,13 +238,13 @@ func TestGNOMEShell(t *testing.T) {
 	s.unreachable(a, "does not let Beckon raise")
 
 	t.Log("GNOME Console with one tab")
-	console, _ := s.open(front, "console", "kgx", "--")
+	console := open("console", "kgx", "--")
 	reach(b)
 	reach(console)
 
 	t.Log("an X11 program")
 	s.Env = append(s.Env, "DISPLAY="+eval("imports.gi.GLib.getenv('DISPLAY')"), "XAUTHORITY="+eval("imports.gi.GLib.getenv('XAUTHORITY')"))
-	old, _ := s.open(front, "old", "xterm", "-e")
+	old := open("old", "xterm", "-e")
 	reach(b)
 	s.notWatching(old)
 	reach(old)
