@@ -71,13 +71,11 @@ func (d *desk) close() {
 // changed takes a session that has changed.
 func (d *desk) changed(s board.Session) {
 	d.alerts.Update(s, d.now)
-	last, known := d.prompts[s.Key]
+	last := d.prompts[s.Key]
 	if d.prompts[s.Key] = s.Prompt; s.Gone {
 		delete(d.prompts, s.Key)
 	}
-	// A remote's prompt is fresh only if the link was up.
-	fresh := s.Host == "" || known && d.links[s.Host].isConnected()
-	if s.Prompt != last && fresh && !s.Origin.Headless {
+	if s.Prompt != last && !s.Origin.Headless && (s.Host == "" || d.links[s.Host].justPrompted(d.now)) {
 		go d.noteFront(s)
 	}
 }

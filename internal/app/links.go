@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"log/slog"
 	"slices"
+	"time"
 
 	"beckon/internal/control"
 	"beckon/internal/remote"
@@ -14,11 +15,21 @@ import (
 type link struct {
 	*remote.Link
 	connected bool
-	caughtUp  bool // at least once since the app started
 	problem   string
+	made      time.Time        // by the wall clock, so that sleep counts
+	told      map[string]int64 // each session's episode when the link was last up, by the remote's key
+	prompted  time.Time
 }
 
-func (l *link) isConnected() bool { return l != nil && l.connected }
+// justPrompted reports whether a prompt that the remote tells of now can have been typed now.
+// It cannot while the link catches up, nor more than twice a second: each one has the app examine the desktop.
+func (l *link) justPrompted(now time.Time) bool {
+	if l == nil || !l.connected || now.Sub(l.prompted) < time.Second/2 {
+		return false
+	}
+	l.prompted = now
+	return true
+}
 
 // reloadRemotes reads the commands from the state file: no message on the socket may carry one.
 func (d *desk) reloadRemotes() error {
@@ -49,7 +60,7 @@ func (d *desk) setRemotes(remotes []state.Remote) (ending []<-chan struct{}) {
 }
 
 func (d *desk) connect(r state.Remote) *link {
-	l := &link{}
+	l := &link{made: d.now.Round(0)}
 	ifCurrent := func(work func()) {
 		d.post(func() {
 			if d.links[r.Name] == l {
@@ -66,24 +77,35 @@ func (d *desk) connect(r state.Remote) *link {
 			}
 			lastProblem = problem
 			ifCurrent(func() {
-				l.connected, l.problem, d.stale = false, problem, true
-				d.board.Lose(r.Name, d.now)
+				l.problem = problem
+				d.lose(l)
 			})
 		})
 	return l
 }
 
+func (d *desk) lose(l *link) {
+	if l.connected {
+		l.told = d.board.Episodes(l.Name)
+	}
+	l.connected, d.stale = false, true
+	d.board.Lose(l.Name, d.now)
+}
+
 func (d *desk) takeFrame(l *link, frame control.Frame) {
 	switch {
 	case frame.Begin:
-		d.board.Lose(l.Name, d.now)
+		d.lose(l)
 	case frame.Complete:
 		d.board.Sweep(l.Name, d.now)
-		l.connected, l.caughtUp, l.problem, d.stale = true, true, "", true
+		l.connected, l.problem, d.stale = true, "", true
 	case frame.Report != nil:
-		// What had finished before this app first asked may have been announced by the one before it.
-		frame.Report.Quiet = frame.Report.Quiet || !l.caughtUp
-		d.board.Mirror(l.Name, *frame.Report, d.now)
+		r := *frame.Report
+		// What is older than the link may have been announced by an earlier app,
+		// and a long outage takes off the board what this one has announced.
+		episode, told := l.told[r.Key]
+		r.Quiet = r.Quiet || r.Age > d.now.Sub(l.made) || told && episode == r.Episode
+		d.board.Mirror(l.Name, r, d.now)
 	}
 }
 

@@ -62,7 +62,7 @@ func (f *far) take(r event.Report, now time.Time) {
 	}
 	face := Face{
 		State: r.State, Need: r.Need, Cause: r.Cause, Detail: r.Detail, Title: r.Title, Open: r.Open, Quiet: r.Quiet,
-		Episode: r.Episode, Prompt: r.Prompt, Since: now.Add(-r.Age), Took: r.Took,
+		Episode: r.Episode, Prompt: cmp.Or(r.Prompt, f.face.Prompt), Since: now.Add(-r.Age), Took: r.Took,
 	}
 	if face.State == f.face.State && face.Episode == f.face.Episode {
 		// A new relay may remember less of the matter than its predecessor told.
@@ -76,6 +76,15 @@ func (f *far) visit(now time.Time) {
 		f.visited = f.face.Episode
 		f.face = Face{State: event.Idle, Title: f.face.Title, Prompt: f.face.Prompt, Since: now}
 	}
+}
+
+// Episodes returns the latest episode of each of a remote's sessions, by the remote's own key.
+func (b *Board) Episodes(host string) map[string]int64 {
+	episodes := map[string]int64{}
+	for s := range b.byHost[host] {
+		episodes[Session{Key: s.key, Host: host}.FarKey()] = cmp.Or(s.far.face.Episode, s.far.visited)
+	}
+	return episodes
 }
 
 // Lose says that a remote's link is down. Its sessions stay as they were, which is still the best guess.

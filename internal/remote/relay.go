@@ -10,7 +10,7 @@ import (
 	"beckon/internal/control"
 )
 
-// Relay streams this machine's sessions to out, until in ends or falls silent.
+// Relay streams this machine's sessions to out, until in ends, or an app that has spoken on it falls silent.
 //
 // It is a client of whichever Beckon holds this machine's socket. Whenever none
 // does, it calls standIn, which holds the socket until ctx ends or an app wants it.
@@ -26,6 +26,7 @@ func Relay(ctx context.Context, in io.Reader, out io.Writer, standIn func(contex
 	}
 	// A dead link often looks open for hours, and a write to it blocks: no goroutine that writes is waited for.
 	quiet := time.AfterFunc(silence, func() { cancel(errors.New("the other end has gone quiet")) })
+	quiet.Stop() // a person who runs the relay by hand sends no heartbeat
 	defer quiet.Stop()
 	go func() {
 		readLines(in, func(o order) {

@@ -38,7 +38,7 @@ func NewSSH(host string) (SSH, error) {
 // command runs a script in sh, whatever the user's login shell is. It never prompts, and forwards nothing.
 func (s SSH) command(script string) []string {
 	return []string{s.program, "-T", "-a", "-x", "-o", "BatchMode=yes", "-o", "ConnectTimeout=15", "-o", "ClearAllForwardings=yes",
-		"-o", "RemoteCommand=none", "--", s.host, "sh -c " + shellescape.Quote(farPath+script)}
+		"-o", "ServerAliveInterval=10", "-o", "RemoteCommand=none", "--", s.host, "sh -c " + shellescape.Quote(farPath+script)}
 }
 
 // RelayCommand is the command to store for the remote.

@@ -10,7 +10,9 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strings"
 	"time"
+	"unicode"
 
 	"beckon/internal/event"
 	"beckon/internal/text"
@@ -64,5 +66,7 @@ func vet(r *event.Report) bool {
 	}
 	r.Age, r.Took, r.Open = min(max(r.Age, 0), century), min(max(r.Took, 0), century), min(max(r.Open, 0), 99)
 	states := []event.State{event.Waiting, event.Failure, event.Done, event.Working, event.Idle}
-	return r.Key != "" && len(r.Key) <= 1024 && (r.Gone || slices.Contains(states, r.State))
+	// The key goes back to the relay as it came, so it is refused where other text is cleaned.
+	usable := r.Key != "" && len(r.Key) <= 1024 && !strings.ContainsFunc(r.Key, unicode.IsControl)
+	return usable && (r.Gone || slices.Contains(states, r.State))
 }
