@@ -17,6 +17,7 @@ type guard struct {
 	mu      sync.Mutex
 	proven  map[string]bool
 	running int
+	closed  bool
 }
 
 type guardFile struct {
@@ -39,7 +40,7 @@ func (g *guard) crashed() bool {
 // run marks only the first call of each kind. Later ones cost no write, and a kill during them blames nobody.
 func (g *guard) run(kind string, call func()) {
 	g.mu.Lock()
-	proven := g.proven[kind]
+	proven := g.proven[kind] || g.closed
 	if !proven {
 		g.running++
 		_ = writeJSON(g.path, guardMark) // a full disk must not stop the banner
@@ -53,6 +54,15 @@ func (g *guard) run(kind string, call func()) {
 	defer g.mu.Unlock()
 	g.proven[kind] = true
 	if g.running--; g.running == 0 {
+		os.Remove(g.path)
+	}
+}
+
+// close says that the program is quitting, so a call that this cuts short has not crashed.
+func (g *guard) close() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.closed = true; g.running > 0 {
 		os.Remove(g.path)
 	}
 }

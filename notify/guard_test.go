@@ -30,3 +30,19 @@ func TestGuardBlamesOnlyAnUnprovenCall(t *testing.T) {
 	}
 	expect("after an upgrade", "modern", false)
 }
+
+func TestQuittingDuringACallIsNoCrash(t *testing.T) {
+	g := newGuard(t.TempDir(), "api")
+	expect := func(want bool) {
+		t.Helper()
+		if g.crashed() != want {
+			t.Errorf("an exit now would count as a crash: %v", !want)
+		}
+	}
+	g.run("show", func() {
+		expect(true)
+		g.close()
+		expect(false)
+	})
+	g.run("withdraw", func() { expect(false) })
+}

@@ -3,12 +3,16 @@ package notify
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/ebitengine/purego/objc"
 	"github.com/gen2brain/beeep"
 )
 
 const legacyAPI = "NSUserNotification"
+
+// errDropped is found only by looking: macOS silently ignores this API in an app that it has seen use the newer one.
+var errDropped = errors.New("macOS drops what Beckon gives to " + legacyAPI)
 
 // legacy needs a bundle but no signature. It offers no buttons, since it cannot keep them from a locked screen.
 type legacy struct{ centre objc.ID }
@@ -45,18 +49,34 @@ func (c legacy) deliver(ctx context.Context, id string, p post) error {
 		}
 		send(c.centre, "deliverNotification:", notification)
 	})
-	return nil
+	for range 40 {
+		if c.withDelivered(id, func(objc.ID) {}) {
+			return nil
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(50 * time.Millisecond):
+		}
+	}
+	return errDropped
 }
 
 func (c legacy) remove(_ context.Context, id string) {
+	c.withDelivered(id, func(notification objc.ID) { send(c.centre, "removeDeliveredNotification:", notification) })
+}
+
+func (c legacy) withDelivered(id string, use func(notification objc.ID)) (found bool) {
 	pooled(func() {
 		delivered := send(send(send(c.centre, "deliveredNotifications"), "copy"), "autorelease")
 		for i := range integer(delivered, "count") {
 			if notification := send(delivered, "objectAtIndex:", uint(i)); goString(send(notification, "identifier")) == id {
-				send(c.centre, "removeDeliveredNotification:", notification)
+				found = true
+				use(notification)
 			}
 		}
 	})
+	return found
 }
 
 func (legacy) info(context.Context) Info { return Info{Clicks: true, Withdraws: true, Sounds: true} }

@@ -125,6 +125,9 @@ func (n *Notifier) Close() {
 	case <-time.After(closeTimeout):
 	}
 	n.stop()
+	if s, ok := n.system.(interface{ close() }); ok {
+		s.close()
+	}
 }
 
 // Info asks the system what it can do now. It takes at most three seconds.

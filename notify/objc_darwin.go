@@ -94,3 +94,13 @@ func bundled() (yes bool) {
 	})
 	return yes
 }
+
+// refuseAppNap keeps timers on time: macOS delays those of an app with no window by seconds. The Mac may still sleep.
+func refuseAppNap() {
+	const userInitiatedAllowingIdleSystemSleep = 0x00EFFFFF // NSActivityOptions
+	pooled(func() {
+		activity := send(send(class("NSProcessInfo"), "processInfo"), "beginActivityWithOptions:reason:",
+			uint64(userInitiatedAllowingIdleSystemSleep), nsString("Alerts must not be late"))
+		send(activity, "retain") // it ends when it is freed
+	})
+}

@@ -1,6 +1,7 @@
 package notify
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -70,8 +71,18 @@ type mac struct {
 
 func openSystem(_ context.Context, stateDir string, l listener) system {
 	m := &mac{stateDir: stateDir, listener: l}
-	m.current.Store(choose(apis, stateDir, bundled(), m.open))
+	inBundle := bundled()
+	if inBundle {
+		refuseAppNap()
+	}
+	m.current.Store(choose(apis, stateDir, inBundle, m.open))
 	return m
+}
+
+func (m *mac) close() {
+	if c := m.current.Load(); c.guard != nil {
+		c.guard.close()
+	}
 }
 
 func (m *mac) open(a api, g *guard) (c centre, err error) {
@@ -90,6 +101,12 @@ func (m *mac) show(ctx context.Context, p post) (h handle, err error) {
 	}
 	h = p.replaces.reuseOrMake(c.name)
 	c.guard.run(kind, func() { err = c.centre.deliver(ctx, h.ID, p) })
+	if errors.Is(err, errDropped) {
+		next := choose(apis[2:], m.stateDir, true, m.open)
+		next.problem, next.fix = "banners cannot be clicked or withdrawn, because "+err.Error(), cmp.Or(c.fix, "restart Beckon")
+		m.current.Store(next)
+		return m.show(ctx, p)
+	}
 	if err != nil {
 		return handle{}, err
 	}

@@ -34,6 +34,7 @@ func TestEverySelectorExists(t *testing.T) {
 		"UNNotificationCategory":       {"+categoryWithIdentifier:actions:intentIdentifiers:options:"},
 		"UNNotificationResponse":       {"notification", "actionIdentifier"},
 		"UNNotification":               {"request"},
+		"NSProcessInfo":                {"+processInfo", "beginActivityWithOptions:reason:"},
 		"UNNotificationSettings":       {"authorizationStatus", "alertStyle", "soundSetting"},
 	} {
 		for _, selector := range selectors {
@@ -83,6 +84,19 @@ func TestACrashSendsTheNextStartToTheNextAPI(t *testing.T) {
 	}
 }
 
+type dropping struct{ basic }
+
+func (dropping) deliver(context.Context, string, post) error { return errDropped }
+
+func TestADroppedBannerGoesToTheNextAPI(t *testing.T) {
+	m := &mac{stateDir: t.TempDir()}
+	m.current.Store(&choice{name: legacyAPI, centre: dropping{}, guard: newGuard(m.stateDir, legacyAPI)})
+	h, err := m.show(t.Context(), post{Banner: Banner{Title: "Beckon test"}})
+	if info := m.info(t.Context()); info.Backend != "beeep" || info.Problem == "" || err == nil && h.Scope != "beeep" {
+		t.Errorf("got %v, %v, %+v", h, err, info)
+	}
+}
+
 const inBundleVariable = "BECKON_TEST_IN_BUNDLE"
 
 func TestAnUnbundledStartUsesBeeep(t *testing.T) {
@@ -127,6 +141,7 @@ func useEveryCentre(t *testing.T) {
 	if !bundled() {
 		t.Fatal("the bundle was not recognised")
 	}
+	refuseAppNap()
 	for i, a := range apis[:2] {
 		ctx, cancel := context.WithTimeout(t.Context(), rig.Patience)
 		m := &mac{stateDir: t.TempDir()}

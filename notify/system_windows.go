@@ -7,6 +7,8 @@ import (
 	"log/slog"
 
 	"golang.org/x/sys/windows/registry"
+
+	"beckon/internal/presence"
 )
 
 const (
@@ -53,6 +55,8 @@ func (t *toasts) toast(ctx context.Context, tag string, p post) error {
 	if err := t.registered(); err != nil {
 		return err
 	}
+	// A sticky toast is a reminder, and Windows 11 lets those through Do Not Disturb.
+	p.Sticky = p.Sticky && !presence.Read(ctx).DoNotDisturb
 	content, err := toastXML(p)
 	if err != nil {
 		return err
