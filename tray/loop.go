@@ -29,5 +29,9 @@ func (t *Tray) runLoop(ctx context.Context) {
 			v := view{Tray: t}
 			v.serve(ctx, func() bool { return true }) // the menu lives in this process
 		}()
-	}, nil)
+	}, func() {
+		if ctx.Err() == nil && t.OnLogout != nil {
+			t.OnLogout()
+		}
+	})
 }

@@ -43,6 +43,10 @@ type Click struct {
 
 // A Tray is the program's tray icon. A program can run only one, once.
 type Tray struct {
+	// OnLogout, if set before Run, is called when macOS or Windows ends the program from outside.
+	// The process may be gone as soon as it returns, and then Run never does.
+	OnLogout func()
+
 	click  func(Click)
 	latest atomic.Pointer[Menu]
 	wake   chan struct{}

@@ -51,6 +51,8 @@ func TestMenuInTheTaskbar(t *testing.T) {
 	clicks, ended := make(chan Click, 1), make(chan struct{})
 	tray := New(func(c Click) { clicks <- c })
 	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	tray.OnLogout = stop
 	go func() {
 		defer close(ended)
 		tray.Run(ctx)
@@ -97,7 +99,11 @@ func TestMenuInTheTaskbar(t *testing.T) {
 	rig.Eventually(t, "the menu to open", func() bool { return openMenu() != 0 })
 	check(many, names, "39", "go 39") // which rebuilds the open menu
 
-	stop()
+	const wmEndSession = 0x16
+	user32("SendMessageW", window, wmEndSession, 1, 0)
+	if ctx.Err() == nil {
+		t.Fatal("Windows was told to go on with the logout before OnLogout had run")
+	}
 	<-ended
 	if ownWindow("SystrayClass") != 0 {
 		t.Error("the icon outlived Run")

@@ -31,6 +31,7 @@ const handover = 3 * time.Second
 // Run runs the app until ctx ends or the user quits, and writes what a user
 // at a terminal should know to notices. Call it on the main goroutine, as macOS requires.
 func Run(ctx context.Context, notices io.Writer) error {
+	enterBundle()
 	socket, err := claim(ctx)
 	if err != nil {
 		return err
@@ -49,9 +50,13 @@ func Run(ctx context.Context, notices io.Writer) error {
 		defer end()
 		a.serve(socket)
 	}()
+	finish := func() {
+		a.quit()
+		<-served.Done()
+	}
+	a.desk.tray.OnLogout = finish
 	a.desk.tray.Run(served)
-	a.quit() // the system can end the tray, at logout
-	<-served.Done()
+	finish() // the system can end the tray
 	return a.desk.sweep()
 }
 

@@ -1,0 +1,6 @@
+//go:build !darwin
+
+package app
+
+// Only macOS has bundles.
+func enterBundle() {}
