@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	accounts "os/user"
 	"path/filepath"
 
 	"github.com/kardianos/service"
@@ -98,7 +99,11 @@ func run(ctx context.Context, program string, args ...string) error {
 
 func launchAgentPath() string { return inHome("Library", "LaunchAgents", appfiles.BundleID+".plist") }
 
+// launchAgent refuses a moved HOME, since kardianos/service would change the account's real folder.
 func launchAgent(plist string) (service.Service, error) {
+	if account, err := accounts.Current(); err == nil && !sameFile(account.HomeDir, inHome()) {
+		return nil, fmt.Errorf("launchd reads %s, but HOME is %s: run this without sudo or a changed HOME, or use --hooks-only", account.HomeDir, inHome())
+	}
 	return service.New(nil, &service.Config{
 		Name:   appfiles.BundleID,
 		Option: service.KeyValue{"UserService": true, "LaunchdConfig": plist},

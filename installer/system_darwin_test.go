@@ -1,13 +1,13 @@
 package installer
 
 import (
+	"fmt"
 	"os/exec"
 	"testing"
 
 	"beckon/internal/rig"
 )
 
-// isolateSystem cannot cover start at login: kardianos/service finds the real home folder whatever HOME says.
 func isolateSystem(t *testing.T) { replace(t, &lsregister, "/usr/bin/true") }
 
 func TestTheInstalledBundleIsSignedAndLaunchServicesTakesIt(t *testing.T) {
@@ -17,4 +17,10 @@ func TestTheInstalledBundleIsSignedAndLaunchServicesTakesIt(t *testing.T) {
 	u.install(hooksOnly)
 	defer u.uninstall()
 	rig.Must(t, exec.Command("/usr/bin/codesign", "--verify", "--deep", "--strict", u.path("Applications/Beckon.app")))
+}
+
+func TestAScratchHomeNeverReachesTheRealLaunchAgents(t *testing.T) {
+	u := newUser(t)
+	_, err := launchAgent("")
+	u.mentions(fmt.Sprint(err), "HOME is "+u.home)
 }

@@ -3,17 +3,13 @@
 // The socket is not here: its address must not depend on XDG variables (see package ipc).
 package paths
 
-import (
-	"path/filepath"
-
-	"github.com/adrg/xdg"
-)
+import "path/filepath"
 
 // Config is the user's own settings file, which Beckon only reads.
-func Config() string { return filepath.Join(xdg.ConfigHome, "beckon", "config.toml") }
+func Config() string { return filepath.Join(configHome(), "beckon", "config.toml") }
 
 // StateDir holds what Beckon writes for itself.
-func StateDir() string { return filepath.Join(xdg.StateHome, "beckon") }
+func StateDir() string { return filepath.Join(stateHome(), "beckon") }
 
 // Log is the app's log file.
 func Log() string { return filepath.Join(StateDir(), "beckon.log") }
