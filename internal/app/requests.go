@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strconv"
 	"time"
 
 	"beckon/internal/board"
@@ -107,6 +108,12 @@ func (d *desk) respond(request control.Request) (result any, err error) {
 			d.store.flush()
 		}
 		return nil, err
+	case control.OpReach:
+		pid, err := strconv.Atoi(request.Argument)
+		if err != nil {
+			return nil, err
+		}
+		return focus.Explain(d.ctx, focus.Locate(pid, nil)), nil
 	case control.OpSample:
 		d.showSample("Beckon works", "")
 	case control.OpReload:

@@ -27,6 +27,7 @@ const (
 	OpEvents   = "events"   // replies nothing, then each Payload
 	OpFocus    = "focus"    // an id, a project or ""; replies the session's label
 	OpMute     = "mute"     // a duration; 0 unmutes
+	OpReach    = "reach"    // a pid; replies what a click would reach of that process's terminal
 	OpSample   = "sample"   // shows a banner
 	OpReload   = "reload"   // reads the remotes and the installation anew
 	OpActivate = "activate" // the URL of a click on a Windows toast

@@ -3,6 +3,7 @@ package doctor
 import (
 	"context"
 	"os"
+	"strconv"
 	"strings"
 	"time"
 
@@ -78,15 +79,24 @@ func checkClick(ctx context.Context, e *exam) []Finding {
 	if e.app.Relay {
 		return nil
 	}
-	var place focus.Place
-	if e.Dir != "" {
-		place = focus.Locate(os.Getpid(), nil)
-	}
-	reach, level := focus.Explain(ctx, place), OK
+	reach, level := e.reach(ctx), OK
 	if reach.Fix != "" {
 		level = Warning
 	} else if strings.HasPrefix(reach.Summary, "no") { // "no window" or "nothing"
 		level = Note
 	}
 	return []Finding{finding(level, "a click reaches %s", reach.Summary).fix("%s", reach.Fix)}
+}
+
+// reach prefers the app's view. On macOS a command has its terminal's automation permission, not Beckon's.
+func (e *exam) reach(ctx context.Context) focus.Reach {
+	if e.Dir == "" {
+		return focus.Explain(ctx, focus.Place{})
+	}
+	if e.appErr == nil {
+		if reach, err := control.Call[focus.Reach](ctx, control.OpReach, strconv.Itoa(os.Getpid())); err == nil {
+			return reach
+		}
+	}
+	return focus.Explain(ctx, focus.Locate(os.Getpid(), nil))
 }
