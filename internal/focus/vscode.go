@@ -46,7 +46,8 @@ func codeEditor(name, program, settings string) *terminal {
 // whose arguments a shell would read. There the editor itself is started again,
 // which hands its arguments to the running one and exits.
 func codeLauncher(main proc.Info, program string) (string, error) {
-	launcher, err := findProgram(main, "bin/"+program, "../Resources/app/bin/"+program)
+	const onMac, cursorOnWindows = "../Resources/app/bin/", "resources/app/bin/"
+	launcher, err := findProgram(main, "bin/"+program, onMac+program, onMac+"code", cursorOnWindows+program)
 	if strings.EqualFold(filepath.Ext(launcher), ".cmd") {
 		return proc.Exe(main.PID)
 	}
