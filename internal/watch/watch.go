@@ -9,6 +9,7 @@ import (
 	"errors"
 	"log/slog"
 	"os"
+	"slices"
 	"sync"
 
 	"github.com/fsnotify/fsnotify"
@@ -74,25 +75,53 @@ func (w *Watcher) Close() {
 	}
 }
 
+// followFiles never waits for the lock. On Windows adding a watch, which is done
+// under the lock, waits until fsnotify has been relieved of its earlier changes.
 func (w *Watcher) followFiles() {
+	work := make(chan fsnotify.Event)
+	defer close(work)
+	go func() {
+		for change := range work {
+			w.locked(func() { w.fileChanged(change) })
+		}
+	}()
+	var queue []fsnotify.Event
 	for {
+		var worker chan fsnotify.Event
+		var first, change fsnotify.Event
+		if len(queue) > 0 {
+			worker, first = work, queue[0]
+		}
+		open := true
 		select {
-		case change, open := <-w.files.Events:
-			if !open {
-				return
-			}
-			w.locked(func() {
-				for _, s := range w.transcripts[change.Name] {
-					w.send(s, w.readTranscript(s)...)
-				}
-				w.statusFileChanged(change)
-			})
+		case worker <- first:
+			queue = queue[1:]
+			continue
+		case change, open = <-w.files.Events:
 		case err := <-w.files.Errors:
-			if errors.Is(err, fsnotify.ErrEventOverflow) {
-				w.locked(w.rereadStatusFiles)
+			if !errors.Is(err, fsnotify.ErrEventOverflow) {
+				continue
 			}
 		}
+		if !open {
+			return
+		}
+		if !slices.Contains(queue, change) {
+			queue = append(queue, change)
+		}
 	}
+}
+
+// fileChanged takes a change with no name to mean that some were lost.
+func (w *Watcher) fileChanged(change fsnotify.Event) {
+	if change.Name == "" {
+		w.rereadStatusFiles()
+		return
+	}
+	for _, s := range w.transcripts[change.Name] {
+		w.send(s, w.readTranscript(s)...)
+	}
+	w.statusFileChanged(change)
 }
 
 func (w *Watcher) locked(f func()) {
