@@ -79,6 +79,7 @@ func (a *app) serve(socket net.Listener) {
 		a.watcher.Start(saved, configDirs)
 		a.do(func() { started, a.stale = true, true })
 		server.Serve(socket, a.handle)
+		a.quit() // another app has the address
 	}()
 
 	timer := time.NewTimer(0)

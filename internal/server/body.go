@@ -8,13 +8,7 @@ import (
 	"time"
 )
 
-const (
-	maxBody = 32 << 20
-	// Bodies past largeBody take turns at a few slots, which bounds the memory
-	// that clients can claim and never delays an ordinary payload.
-	largeBody  = 256 << 10
-	largeSlots = 4
-)
+const maxBody = 32 << 20
 
 var (
 	errTooLarge  = errors.New("the payload is over 32 MiB")
@@ -22,28 +16,37 @@ var (
 	errCrowded   = errors.New("too many large payloads at once")
 )
 
-type bodyReader struct{ slots chan struct{} }
+// A gate lets only so many bodies grow past a size at once. That bounds the
+// memory that clients can claim, and never delays a smaller payload.
+type gate struct {
+	size  int
+	slots chan struct{}
+}
 
-func newBodyReader() *bodyReader { return &bodyReader{slots: make(chan struct{}, largeSlots)} }
+type bodyReader []gate
+
+func newBodyReader() bodyReader {
+	return bodyReader{{256 << 10, make(chan struct{}, 32)}, {4 << 20, make(chan struct{}, 4)}}
+}
 
 // read returns the first JSON object in r, without waiting for r to end: agents
 // sometimes leave a hook's input open. The caller calls release when it is done
 // with the body, also after an error.
-func (b *bodyReader) read(r io.Reader, deadline time.Time) (body []byte, release func(), err error) {
+func (b bodyReader) read(r io.Reader, deadline time.Time) (body []byte, release func(), err error) {
 	var (
 		object framer
-		large  bool
+		passed int
 	)
 	release = func() {
-		if large {
-			<-b.slots
+		for _, g := range b[:passed] {
+			<-g.slots
 		}
 	}
 	for {
-		if len(body) >= largeBody && !large {
+		if passed < len(b) && len(body) >= b[passed].size {
 			select {
-			case b.slots <- struct{}{}:
-				large = true
+			case b[passed].slots <- struct{}{}:
+				passed++
 			case <-time.After(time.Until(deadline)):
 				return nil, release, errCrowded
 			}

@@ -22,6 +22,7 @@ import (
 )
 
 // socket is a listener that comes back when its file or folder is deleted.
+// If another app is quicker, it closes.
 type socket struct {
 	address string
 	changes *fsnotify.Watcher // nil if the system has no watch to spare
@@ -39,7 +40,7 @@ func Listen() (net.Listener, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &socket{address: address}
+	s := &socket{address: address, lock: flock.New(address + ".lock")}
 	if s.changes, err = fsnotify.NewWatcher(); err != nil {
 		slog.Warn("cannot watch the socket's folder", "error", err)
 	}
@@ -59,14 +60,16 @@ func (s *socket) bind() error {
 		return err
 	}
 	// The lock, not the socket, says who runs: the system drops it at a crash, and two starts cannot both win it.
-	if s.lock != nil {
-		_ = s.lock.Close()
+	if held, err := s.lock.Stat(); err != nil || !isAt(s.lock.Path(), held) {
+		_ = s.lock.Unlock()
 	}
-	s.lock = flock.New(s.address + ".lock")
 	if won, err := s.lock.TryLock(); err != nil {
 		return fmt.Errorf("cannot lock the socket: %w", err)
 	} else if !won {
 		return ErrRunning
+	}
+	if isAt(s.address, s.file) {
+		return nil
 	}
 	if info, err := os.Lstat(s.address); err == nil && info.Mode().Type() == fs.ModeSocket {
 		_ = os.Remove(s.address)
@@ -107,9 +110,9 @@ func ownFolder(dir string) error {
 	return nil
 }
 
-func (s *socket) inPlace() bool {
-	info, err := os.Lstat(s.address)
-	return err == nil && os.SameFile(info, s.file)
+func isAt(path string, file fs.FileInfo) bool {
+	info, err := os.Lstat(path)
+	return err == nil && os.SameFile(info, file)
 }
 
 func (s *socket) keep() {
@@ -125,7 +128,10 @@ func (s *socket) keep() {
 			}
 		case <-s.changes.Errors:
 		case <-retry:
-			if err := s.restore(); err != nil {
+			if err := s.restore(); errors.Is(err, ErrRunning) {
+				slog.Warn("the socket was deleted, and another Beckon has taken its place")
+				_ = s.Close()
+			} else if err != nil {
 				slog.Warn("the socket was deleted and cannot be made again", "error", err)
 				retry = time.After(10 * time.Second)
 			}
@@ -136,7 +142,7 @@ func (s *socket) keep() {
 func (s *socket) restore() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.closed || s.inPlace() {
+	if s.closed {
 		return nil
 	}
 	return s.bind()
@@ -182,13 +188,10 @@ func (s *socket) Close() error {
 		_ = s.changes.Close()
 	}
 	if s.listener != nil {
-		if s.inPlace() {
+		if isAt(s.address, s.file) {
 			_ = os.Remove(s.address)
 		}
 		_ = s.listener.Close()
 	}
-	if s.lock != nil {
-		return s.lock.Close()
-	}
-	return nil
+	return s.lock.Close()
 }

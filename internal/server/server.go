@@ -78,18 +78,20 @@ func Serve(listener net.Listener, handle func(*Conn)) {
 		c := &Conn{Conn: conn, previous: last, own: &turn{make(chan struct{}), make(chan struct{})}, release: func() {}}
 		last = c.own
 		go func() {
-			defer c.Close()
-			defer c.endTurn()
 			if err := c.read(bodies); err == nil {
 				handle(c)
 			} else if !errors.Is(err, io.EOF) {
 				slog.Warn("dropped a message", "reason", err)
 			}
+			_ = c.Close()
+			if c.own != nil { // a message that was dropped must not let a later one overtake an earlier
+				c.InTurn(func() {})
+			}
 		}()
 	}
 }
 
-func (c *Conn) read(bodies *bodyReader) (err error) {
+func (c *Conn) read(bodies bodyReader) (err error) {
 	defer close(c.own.read)
 	deadline := time.Now().Add(readTimeout)
 	_ = c.SetReadDeadline(deadline)

@@ -52,5 +52,15 @@ func write(path string, value any) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
+	sweep(path)
 	return atomic.WriteFile(path, bytes.NewReader(append(content, '\n')))
+}
+
+// sweep removes the temporary files of writes that a crash broke off. A file has one writer at a time, so none is in use.
+func sweep(path string) {
+	dir, name := filepath.Split(path)
+	leftovers, _ := fs.Glob(os.DirFS(dir), name+"[0-9]*[0-9]")
+	for _, leftover := range leftovers {
+		_ = os.Remove(filepath.Join(dir, leftover))
+	}
 }

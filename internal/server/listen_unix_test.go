@@ -1,0 +1,85 @@
+//go:build unix
+
+package server
+
+import (
+	"errors"
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"beckon/internal/rig"
+	"beckon/ipc"
+)
+
+func scratchAddress(t *testing.T) string {
+	rig.ScratchHome(t)
+	address, err := ipc.Address()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return address
+}
+
+func TestOnlyTheOwnerMayOpenTheSocketOrItsFolder(t *testing.T) {
+	address := scratchAddress(t)
+	listen(t)
+	for _, path := range []string{address, filepath.Dir(address)} {
+		if info, err := os.Stat(path); err != nil || info.Mode().Perm()&0o077 != 0 {
+			t.Errorf("%s: %v, %v", path, info, err)
+		}
+	}
+}
+
+func TestAChosenAddressThatCannotServeIsExplainedAndLeftAlone(t *testing.T) {
+	notes := rig.NewAccount(t).Write("notes", "mine")
+	for address, want := range map[string]string{notes: "in use", notes + strings.Repeat("x", 100): "BECKON_SOCKET is longer"} {
+		t.Setenv("BECKON_SOCKET", address)
+		if _, err := Listen(); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gives %v, want %q", address, err, want)
+		}
+	}
+	if content, _ := os.ReadFile(notes); string(content) != "mine" {
+		t.Error("a file that is no socket was replaced")
+	}
+}
+
+func TestWhatIsDeletedComesBack(t *testing.T) {
+	address := scratchAddress(t)
+	wantNext := serve(t, listen(t), func(string) {})
+	for _, path := range []string{address, address + ".lock", filepath.Dir(address), filepath.Dir(filepath.Dir(address))} {
+		if err := os.RemoveAll(path); err != nil {
+			t.Fatal(err)
+		}
+		rig.Eventually(t, path+" to come back", func() bool {
+			app, err := ipc.Dial()
+			_ = app.Close()
+			_, lockErr := os.Stat(address + ".lock")
+			return err == nil && lockErr == nil
+		})
+		if _, err := Listen(); !errors.Is(err, ErrRunning) {
+			t.Fatalf("after %s was deleted, a second app gets %v", path, err)
+		}
+		send(t, "{}")
+		wantNext("{}")
+	}
+}
+
+func TestAnAppWhoseAddressWasTakenMeanwhileGivesWay(t *testing.T) {
+	address := scratchAddress(t)
+	first := listen(t).(*socket)
+	first.mu.Lock() // as if it were too slow to come back
+	_ = os.RemoveAll(filepath.Dir(address))
+	second := listen(t)
+	first.mu.Unlock()
+
+	if _, err := first.Accept(); !errors.Is(err, net.ErrClosed) {
+		t.Errorf("the first app gets %v", err)
+	}
+	_ = first.Close()
+	wantNext := serve(t, second, func(string) {})
+	send(t, "{}")
+	wantNext("{}")
+}
