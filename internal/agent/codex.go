@@ -19,20 +19,40 @@ var _ = register(&Agent{
 })
 
 func identifyCodex(args []string) Role {
-	switch {
+	switch command := codexCommand(args); {
 	case !runs(args, "codex"):
 		return Stranger
 	case hasAny(args, "--managed-daemon"):
 		return Server
-	case hasAny(args, "app-server"):
+	case command == "app-server":
 		return Embedded
-	case hasAny(args, "exec", "e", "review"):
+	case command == "exec", command == "e", command == "review":
 		return Headless
 	case slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-C") || strings.HasPrefix(arg, "--cd") }),
-		hasAny(args, "resume", "fork"):
+		hasAny(args, "--worktree"), command == "resume", command == "fork", command == "agents":
 		return Roaming
 	}
 	return Interactive
+}
+
+// codexValueFlags are followed by a value, which may be spelt like a command: --profile review.
+var codexValueFlags = []string{
+	"-c", "--config", "-m", "--model", "-p", "--profile", "-s", "--sandbox", "-a", "--ask-for-approval", "-C", "--cd",
+	"-i", "--image", "--add-dir", "--enable", "--disable", "--local-provider", "--remote", "--remote-auth-token-env",
+}
+
+// codexCommand is the subcommand, or the prompt that stands in its place.
+func codexCommand(args []string) string {
+	program := 1
+	for program < len(args) && !runs(args[:program], "codex") { // past an interpreter
+		program++
+	}
+	for i := program; i < len(args); i++ {
+		if !strings.HasPrefix(args[i], "-") && !slices.Contains(codexValueFlags, args[i-1]) {
+			return args[i]
+		}
+	}
+	return ""
 }
 
 func translateCodex(payload []byte, _ map[string]string) (event.Event, error) {

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,7 +24,7 @@ func identifyGemini(args []string) Role {
 	switch {
 	case !runs(args, "gemini"):
 		return Stranger
-	case hasAny(args, "-p", "--prompt"):
+	case hasAny(args, "-p", "--prompt"), slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--prompt=") }):
 		return Headless
 	}
 	return Interactive

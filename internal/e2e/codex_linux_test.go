@@ -44,7 +44,8 @@ func (u *user) clickThrough(terminal, elsewhere string) {
 	u.t.Helper()
 	u.ClickBanner()
 	rig.Eventually(u.t, "the session's terminal", func() bool { return u.ActiveWindow() == terminal })
-	u.Run("xdotool", "windowactivate", "--sync", elsewhere)
+	// Someone who leaves before the app has seen the window arrive is told that it did not.
+	u.Run("xdotool", "sleep", "2", "windowactivate", "--sync", elsewhere)
 }
 
 // killBelow kills the deepest process under the pane that has this in its command line: the agent, not its launcher.

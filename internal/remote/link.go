@@ -59,7 +59,7 @@ func (l *Link) Close() <-chan struct{} {
 
 // Select asks the relay to select a session's pane.
 func (l *Link) Select(ctx context.Context, key string) error {
-	ctx, cancel := context.WithTimeout(ctx, heartbeat)
+	ctx, cancel := context.WithTimeout(ctx, silence/2)
 	defer cancel()
 	for orders := l.orders; ; orders = nil {
 		select {

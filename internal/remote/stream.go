@@ -58,7 +58,7 @@ func readLines[T any](r io.Reader, each func(T)) {
 // vet makes a far machine's report as safe as a local event. It reports false for one that makes no sense.
 func vet(r *event.Report) bool {
 	const century = 100 * 365 * 24 * time.Hour
-	for _, short := range []*string{&r.Agent, &r.Worktree, &r.Title, (*string)(&r.Need), (*string)(&r.Cause)} {
+	for _, short := range []*string{&r.Agent, &r.Worktree, &r.Title, (*string)(&r.State), (*string)(&r.Need), (*string)(&r.Cause)} {
 		*short = text.Line(*short, 60)
 	}
 	for _, long := range []*string{&r.ID, &r.Detail, &r.Dir, &r.Root} {

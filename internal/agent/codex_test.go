@@ -1,0 +1,49 @@
+package agent
+
+import (
+	"strings"
+	"testing"
+
+	"beckon/internal/event"
+)
+
+func wantRoles(t *testing.T, agent string, roles map[string]Role) {
+	t.Helper()
+	for line, want := range roles {
+		if got := Named(agent).Identify(strings.Fields(line)); got != want {
+			t.Errorf("%q has role %d, want %d", line, got, want)
+		}
+	}
+}
+
+func TestCodexRoles(t *testing.T) {
+	wantRoles(t, "codex", map[string]Role{
+		"":                                  Stranger,
+		"vim codex":                         Stranger,
+		"codex":                             Interactive,
+		"codex --profile review":            Interactive,
+		"codex -p e --add-dir exec":         Interactive,
+		"codex -m x exec hello":             Headless,
+		"node /usr/bin/codex exec hello":    Headless,
+		"codex exec resume --last":          Headless,
+		"codex resume --last":               Roaming,
+		"codex --worktree":                  Roaming,
+		"codex --cd=/api":                   Roaming,
+		"codex -c a=b app-server":           Embedded,
+		"codex app-server --managed-daemon": Server,
+	})
+}
+
+func TestOnlyARequestThatCodexReviewsItselfIsDropped(t *testing.T) {
+	transcript := Named("codex").NewTranscript()
+	for _, step := range []struct {
+		reviewer string
+		need     event.Need
+		want     event.Kind
+	}{{"auto_review", event.Permission, event.Noted}, {"auto_review", event.Question, event.Asked}, {"user", event.Permission, event.Asked}} {
+		transcript.Read([]byte(`{"type":"turn_context","payload":{"approvals_reviewer":"` + step.reviewer + `"}}`))
+		if got := transcript.Correct(event.Event{Kind: event.Asked, Request: event.Request{Need: step.need}}); got.Kind != step.want {
+			t.Errorf("%+v gave kind %d", step, got.Kind)
+		}
+	}
+}

@@ -1,0 +1,79 @@
+package board
+
+import (
+	"strconv"
+	"testing"
+	"time"
+
+	"beckon/internal/event"
+)
+
+var noon = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
+
+func finishedReport(key string) event.Report {
+	return event.Report{Key: key, Root: "/api", State: event.Done, Detail: "Over.", Episode: 7, Prompt: 3, Took: time.Minute}
+}
+
+func TestARemoteTouchesOnlyItsOwnShareOfTheBoard(t *testing.T) {
+	b := New()
+	local := event.Origin{Agent: "claude", ID: "a"}
+	b.Apply(noon, event.Event{Kind: event.Prompted, Origin: local})
+	b.Mirror("other", finishedReport("a"), noon)
+	for _, key := range []string{local.Key(), "a", "@other/a", "../other/a"} {
+		b.Mirror("box", event.Report{Key: key, Gone: true}, noon)
+	}
+	for n := range 2 * MaxPerRemote {
+		b.Mirror("box", finishedReport(strconv.Itoa(n)), noon)
+	}
+	if n := len(b.Sessions()); n != MaxPerRemote+2 {
+		t.Errorf("%d sessions with a full remote, want %d", n, MaxPerRemote+2)
+	}
+	b.Lose("box", noon)
+	b.Sweep("box", noon)
+	if n := len(b.Sessions()); n != 2 {
+		t.Errorf("%d sessions without it, want 2", n)
+	}
+}
+
+func TestARelayThatRemembersLessChangesNothing(t *testing.T) {
+	b := New()
+	b.Mirror("box", finishedReport("a"), noon)
+	b.News()
+	b.Lose("box", noon)
+	later := noon.Add(time.Minute)
+	b.Mirror("box", event.Report{Key: "a", State: event.Done, Episode: 7, Age: time.Hour}, later)
+	b.Sweep("box", later)
+	if changed := b.News().Changed; len(changed) > 0 {
+		t.Errorf("the outage changed %+v", changed)
+	}
+}
+
+func TestAVisitOutlastsAnOutageButNotTheNextFinish(t *testing.T) {
+	b, r := New(), finishedReport("a")
+	b.Mirror("box", r, noon)
+	b.Visit("@box/a", noon)
+	if episodes := b.Episodes("box"); episodes["a"] != r.Episode {
+		t.Errorf("the episodes are %v", episodes)
+	}
+	for _, want := range []event.State{event.Idle, event.Done} {
+		b.Mirror("box", r, noon)
+		if s, _ := b.Session("@box/a"); s.State != want {
+			t.Errorf("episode %d is %s, want %s", r.Episode, s.State, want)
+		}
+		r.Episode++
+	}
+}
+
+func TestTheRowsOfALostRemoteLeaveAfterAnHourWithoutFailing(t *testing.T) {
+	b := New()
+	b.Mirror("box", event.Report{Key: "a", State: event.Working}, noon)
+	b.Lose("box", noon)
+	b.News()
+	if next := b.Next(); !next.Equal(noon.Add(time.Hour)) {
+		t.Errorf("the next deadline is %v", next)
+	}
+	b.Advance(noon.Add(time.Hour))
+	if changed := b.News().Changed; len(changed) != 1 || !changed[0].Gone || changed[0].Quit || changed[0].State != event.Working {
+		t.Errorf("the news is %+v", changed)
+	}
+}

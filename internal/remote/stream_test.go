@@ -1,0 +1,70 @@
+package remote
+
+import (
+	"io"
+	"strings"
+	"testing"
+	"testing/iotest"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/google/go-cmp/cmp"
+
+	"beckon/internal/control"
+)
+
+func TestOnlyOurLinesAreRead(t *testing.T) {
+	const line = marker + `{"select":"a"}` + "\n"
+	for name, noise := range map[string]string{
+		"a login script":          "Welcome\n{\"select\":\"b\"}\n",
+		"an open line":            "fortune: ",
+		"CRLF":                    marker + "\r\n",
+		"a BOM":                   "\ufeff",
+		"a broken line":           marker + `{"select":` + "\n",
+		"a wrong type":            marker + `{"select":1}` + "\n",
+		"another version":         `beckon-relay/2 {"select":"b"}` + "\n",
+		"a line that is too long": marker + `{"select":"` + strings.Repeat("b", 3*maxLine) + `"}` + "\n",
+	} {
+		var got []order
+		readLines(iotest.HalfReader(strings.NewReader(noise+line+line[:len(line)-3])), func(o order) { got = append(got, o) })
+		if diff := cmp.Diff([]order{{Select: "a"}}, got); diff != "" {
+			t.Errorf("after %s (-want +got):\n%s", name, diff)
+		}
+	}
+}
+
+func TestOnlyTheEndOfAComplaintIsKept(t *testing.T) {
+	var l lastLine
+	_, _ = io.WriteString(&l, strings.Repeat("noise\n", 100_000)+"ssh: connection")
+	_, _ = io.WriteString(&l, " refused\r\n")
+	if got := l.String(); got != "ssh: connection refused" || cap(l.end) > 4096 {
+		t.Errorf("got %q in %d bytes", got, cap(l.end))
+	}
+}
+
+func FuzzVettedReportsAreClean(f *testing.F) {
+	for _, report := range []string{
+		`{"key":"claude/a/1","id":"a","state":"waiting","need":"permission","detail":"Bash: ls","episode":1,"age":5}`,
+		`{"key":"a\u0000\n","state":"done"}`,
+		`{"key":"a","gone":true,"state":"\u001b[2J"}`,
+		`{"key":"a","state":"failed","cause":"\u202e","title":"\ud800","root":"/\r","age":-9223372036854775808,"took":9223372036854775807,"open":-1}`,
+	} {
+		f.Add(marker + `{"report":` + report + "}\n")
+	}
+	f.Fuzz(func(t *testing.T, stream string) {
+		readLines(strings.NewReader(stream), func(frame control.Frame) {
+			r := frame.Report
+			if r == nil || !vet(r) {
+				return
+			}
+			for _, s := range []string{r.Key, r.ID, r.Agent, r.Dir, r.Root, r.Worktree, r.Title, r.Detail, string(r.State), string(r.Need), string(r.Cause)} {
+				if !utf8.ValidString(s) || strings.ContainsFunc(s, unicode.IsControl) || len(s) > 4096 {
+					t.Errorf("%q passed", s)
+				}
+			}
+			if r.Age < 0 || r.Took < 0 || r.Open < 0 || r.Key == "" {
+				t.Errorf("%+v passed", r)
+			}
+		})
+	})
+}
