@@ -32,7 +32,7 @@ func TestGuardBlamesOnlyAnUnprovenCall(t *testing.T) {
 }
 
 func TestQuittingDuringACallIsNoCrash(t *testing.T) {
-	g := newGuard(t.TempDir(), "api")
+	g := newGuard(rig.ShortDir(t), "api")
 	expect := func(want bool) {
 		t.Helper()
 		if g.crashed() != want {

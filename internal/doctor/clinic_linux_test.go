@@ -15,6 +15,7 @@ import (
 
 	"beckon/installer"
 	"beckon/internal/control"
+	"beckon/internal/focus"
 	"beckon/internal/rig"
 	"beckon/internal/server"
 	"beckon/internal/version"
@@ -47,6 +48,7 @@ type clinic struct {
 	options Options
 
 	app      control.Info
+	reach    focus.Reach
 	noApp    bool
 	frozen   bool
 	noSample bool
@@ -57,7 +59,7 @@ func newClinic(t *testing.T) *clinic {
 }
 
 func furnish(t *testing.T, account *rig.Account) *clinic {
-	c := &clinic{T: t, account: account}
+	c := &clinic{T: t, account: account, reach: focus.Reach{Summary: "the window"}}
 	c.app = control.Info{
 		Version: version.Number, PID: 7, LastEvent: time.Now().Add(-3 * time.Minute),
 		Notifier: notify.Info{Backend: "dunst", Clicks: true, Withdraws: true},
@@ -142,6 +144,8 @@ func (c *clinic) serve() (stop func()) {
 				_ = json.NewEncoder(conn).Encode(control.Reply{})
 			case request.Op == control.OpSample && c.noSample:
 				_ = json.NewEncoder(conn).Encode(control.Reply{Error: "refused"})
+			case request.Op == control.OpReach:
+				reply(conn, c.reach)
 			default:
 				reply(conn, c.app)
 			}

@@ -223,3 +223,9 @@ func TestPushIsSentOnlyWhenAskedAndItsSecretIsNotShown(t *testing.T) {
 		t.Errorf("want one sample and no secret:\n%s", report)
 	}
 }
+
+func TestOnlyTheAppKnowsItsAutomationPermission(t *testing.T) {
+	c := newClinic(t)
+	c.reach.Fix = "Automation was refused"
+	c.expect(c.run(), "click", Warning, "the window", "Automation was refused")
+}
