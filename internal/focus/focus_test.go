@@ -11,6 +11,7 @@ import (
 
 	"beckon/internal/hookenv"
 	"beckon/internal/proc"
+	"beckon/internal/rig"
 )
 
 func TestPlaceKeepsOnlyListedVariables(t *testing.T) {
@@ -59,7 +60,7 @@ func TestOpenFolderRefusesWhatIsNoLocalFolder(t *testing.T) {
 			t.Errorf("OpenFolder(%q) = %v", dir, err)
 		}
 	}
-	if err := OpenFolder(t.Context(), filepath.Join(t.TempDir(), "gone")); !errors.Is(err, os.ErrNotExist) {
+	if err := OpenFolder(t.Context(), filepath.Join(rig.ShortDir(t), "gone")); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("a missing folder gave %v", err)
 	}
 }
