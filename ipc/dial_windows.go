@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+	"unsafe"
 
 	"golang.org/x/sys/windows"
 )
@@ -51,13 +52,19 @@ func openPipe(address string) (windows.Handle, error) {
 	}
 	// Deadlines need an overlapped handle, and an anonymous client cannot be impersonated.
 	const flags = windows.FILE_FLAG_OVERLAPPED | windows.SECURITY_SQOS_PRESENT | windows.SECURITY_ANONYMOUS
-	for deadline := time.Now().Add(2 * time.Second); ; time.Sleep(time.Millisecond) {
+	for deadline := time.Now().Add(2 * time.Second); ; awaitInstance(name) {
 		pipe, err := windows.CreateFile(name, windows.GENERIC_READ|windows.GENERIC_WRITE, 0, nil, windows.OPEN_EXISTING, flags, 0)
 		// The pipe is busy between one client's arrival and the app's next accept.
 		if !errors.Is(err, windows.ERROR_PIPE_BUSY) || time.Now().After(deadline) {
 			return pipe, err
 		}
 	}
+}
+
+// awaitInstance sleeps until the app accepts again. Polling would take the processor that the app needs for that.
+func awaitInstance(name *uint16) {
+	const milliseconds = 100
+	_, _, _ = windows.NewLazySystemDLL("kernel32.dll").NewProc("WaitNamedPipeW").Call(uintptr(unsafe.Pointer(name)), milliseconds)
 }
 
 func checkOwner(pipe windows.Handle) error {
