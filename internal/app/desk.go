@@ -38,6 +38,7 @@ type desk struct {
 	settingUp    bool
 	uninstalled  bool
 	links        map[string]*link
+	clues        state.Clues // replaced, never changed: the store reads it
 
 	looking    bool
 	prompts    map[string]int64 // each session's last prompt
@@ -49,7 +50,7 @@ type desk struct {
 
 func newDesk(a *app, notices io.Writer) *desk {
 	d := &desk{
-		app: a, alerts: alert.New(), notices: notices, config: config.Default(),
+		app: a, alerts: alert.New(), notices: notices, config: config.Default(), clues: state.LoadClues(a.store.dir),
 		links: map[string]*link{}, prompts: map[string]int64{}, pushes: map[string]context.CancelFunc{},
 	}
 	d.notifier = notify.Open(a.store.dir, func(r notify.Response) { a.post(func() { d.bannerClicked(r) }) })
@@ -85,7 +86,11 @@ func (d *desk) noteFront(s board.Session) {
 	ctx, cancel := context.WithTimeout(d.ctx, lookTimeout)
 	defer cancel()
 	clue := s.Origin.Place.Front(ctx)
-	d.post(func() { d.board.SetClue(s.Key, clue, d.now) })
+	d.post(func() {
+		if d.board.SetClue(s.Key, clue, d.now); s.Host != "" {
+			d.saveClues(s.Host)
+		}
+	})
 }
 
 func (d *desk) advance(clock *agenda.Clock) {

@@ -105,8 +105,19 @@ func (d *desk) takeFrame(l *link, frame control.Frame) {
 		// and a long outage takes off the board what this one has announced.
 		episode, told := l.told[r.Key]
 		r.Quiet = r.Quiet || r.Age > d.now.Sub(l.made) || told && episode == r.Episode
-		d.board.Mirror(l.Name, r, d.now)
+		d.board.Mirror(l.Name, r, d.clues[l.Name][r.Key], d.now)
 	}
+}
+
+// saveClues keeps a remote's clues for the next start, and drops those of remotes that were removed.
+func (d *desk) saveClues(host string) {
+	clues := state.Clues{}
+	for name := range d.links {
+		clues[name] = d.clues[name]
+	}
+	clues[host] = d.board.Clues(host)
+	d.clues = clues
+	d.store.write("clues", func() error { return state.SaveClues(d.store.dir, clues) })
 }
 
 func (d *desk) linkStates() (states []control.Link) {

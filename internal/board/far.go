@@ -7,6 +7,7 @@ import (
 
 	"beckon/internal/agenda"
 	"beckon/internal/event"
+	"beckon/internal/focus"
 )
 
 // MaxPerRemote is how many sessions one remote may have on the board.
@@ -30,18 +31,21 @@ func (s Session) Report(now time.Time) event.Report {
 }
 
 // FarKey is the key under which the session's own machine knows it.
-func (s Session) FarKey() string { return strings.TrimPrefix(s.Key, "@"+s.Host+"/") }
+func (s Session) FarKey() string { return strings.TrimPrefix(s.Key, farPrefix(s.Host)) }
+
+func farPrefix(host string) string { return "@" + host + "/" }
 
 // Mirror takes a remote's report. The host is part of the key, so a remote can touch only its own sessions.
-func (b *Board) Mirror(host string, r event.Report, now time.Time) {
-	key := "@" + host + "/" + r.Key
+// A session that is new to the board starts with the clue.
+func (b *Board) Mirror(host string, r event.Report, clue focus.Clue, now time.Time) {
+	key := farPrefix(host) + r.Key
 	s := b.sessions[key]
 	if s == nil {
 		if r.Gone || len(b.byHost[host]) >= MaxPerRemote {
 			return
 		}
 		origin := event.Origin{Agent: r.Agent, ID: r.ID, Dir: r.Dir, Root: r.Root, Worktree: r.Worktree}
-		s = &session{key: key, host: host, origin: origin, far: &far{}}
+		s = &session{key: key, host: host, origin: origin, clue: clue, far: &far{}}
 		if b.byHost[host] == nil {
 			b.byHost[host] = map[*session]bool{}
 		}
@@ -80,11 +84,20 @@ func (f *far) visit(now time.Time) {
 
 // Episodes returns the latest episode of each of a remote's sessions, by the remote's own key.
 func (b *Board) Episodes(host string) map[string]int64 {
-	episodes := map[string]int64{}
+	return byFarKey(b, host, func(s *session) int64 { return cmp.Or(s.far.face.Episode, s.far.visited) })
+}
+
+// Clues returns their clues in the same way.
+func (b *Board) Clues(host string) map[string]focus.Clue {
+	return byFarKey(b, host, func(s *session) focus.Clue { return s.clue })
+}
+
+func byFarKey[T any](b *Board, host string, value func(*session) T) map[string]T {
+	values := map[string]T{}
 	for s := range b.byHost[host] {
-		episodes[Session{Key: s.key, Host: host}.FarKey()] = cmp.Or(s.far.face.Episode, s.far.visited)
+		values[strings.TrimPrefix(s.key, farPrefix(host))] = value(s)
 	}
-	return episodes
+	return values
 }
 
 // Lose says that a remote's link is down. Its sessions stay as they were, which is still the best guess.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"beckon/internal/event"
+	"beckon/internal/focus"
 )
 
 var noon = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
@@ -18,12 +19,12 @@ func TestARemoteTouchesOnlyItsOwnShareOfTheBoard(t *testing.T) {
 	b := New()
 	local := event.Origin{Agent: "claude", ID: "a"}
 	b.Apply(noon, event.Event{Kind: event.Prompted, Origin: local})
-	b.Mirror("other", finishedReport("a"), noon)
+	b.Mirror("other", finishedReport("a"), focus.Clue{}, noon)
 	for _, key := range []string{local.Key(), "a", "@other/a", "../other/a"} {
-		b.Mirror("box", event.Report{Key: key, Gone: true}, noon)
+		b.Mirror("box", event.Report{Key: key, Gone: true}, focus.Clue{}, noon)
 	}
 	for n := range 2 * MaxPerRemote {
-		b.Mirror("box", finishedReport(strconv.Itoa(n)), noon)
+		b.Mirror("box", finishedReport(strconv.Itoa(n)), focus.Clue{}, noon)
 	}
 	if n := len(b.Sessions()); n != MaxPerRemote+2 {
 		t.Errorf("%d sessions with a full remote, want %d", n, MaxPerRemote+2)
@@ -37,11 +38,11 @@ func TestARemoteTouchesOnlyItsOwnShareOfTheBoard(t *testing.T) {
 
 func TestARelayThatRemembersLessChangesNothing(t *testing.T) {
 	b := New()
-	b.Mirror("box", finishedReport("a"), noon)
+	b.Mirror("box", finishedReport("a"), focus.Clue{}, noon)
 	b.News()
 	b.Lose("box", noon)
 	later := noon.Add(time.Minute)
-	b.Mirror("box", event.Report{Key: "a", State: event.Done, Episode: 7, Age: time.Hour}, later)
+	b.Mirror("box", event.Report{Key: "a", State: event.Done, Episode: 7, Age: time.Hour}, focus.Clue{}, later)
 	b.Sweep("box", later)
 	if changed := b.News().Changed; len(changed) > 0 {
 		t.Errorf("the outage changed %+v", changed)
@@ -50,13 +51,13 @@ func TestARelayThatRemembersLessChangesNothing(t *testing.T) {
 
 func TestAVisitOutlastsAnOutageButNotTheNextFinish(t *testing.T) {
 	b, r := New(), finishedReport("a")
-	b.Mirror("box", r, noon)
+	b.Mirror("box", r, focus.Clue{}, noon)
 	b.Visit("@box/a", noon)
 	if episodes := b.Episodes("box"); episodes["a"] != r.Episode {
 		t.Errorf("the episodes are %v", episodes)
 	}
 	for _, want := range []event.State{event.Idle, event.Done} {
-		b.Mirror("box", r, noon)
+		b.Mirror("box", r, focus.Clue{}, noon)
 		if s, _ := b.Session("@box/a"); s.State != want {
 			t.Errorf("episode %d is %s, want %s", r.Episode, s.State, want)
 		}
@@ -66,7 +67,7 @@ func TestAVisitOutlastsAnOutageButNotTheNextFinish(t *testing.T) {
 
 func TestTheRowsOfALostRemoteLeaveAfterAnHourWithoutFailing(t *testing.T) {
 	b := New()
-	b.Mirror("box", event.Report{Key: "a", State: event.Working}, noon)
+	b.Mirror("box", event.Report{Key: "a", State: event.Working}, focus.Clue{}, noon)
 	b.Lose("box", noon)
 	b.News()
 	if next := b.Next(); !next.Equal(noon.Add(time.Hour)) {

@@ -83,9 +83,25 @@ func TestClaudeBehindSSHWithTheLinkCutInMidWait(t *testing.T) {
 	u.startApp()
 	u.awaitState("api", "done")
 
+	u.Run(beckon, "focus", "api")
+	if u.ActiveWindow() != terminal {
+		t.Error("the new app does not know the session's window")
+	}
+
+	// A wait that begins during an outage is caught up on.
+	relay = far.holder()
+	far.link.cut()
+	rig.Eventually(t, "the relay to end", func() bool { return !relay.Alive() })
+	claude.Submit("BASH touch y")
+	claude.Await("Do you want to proceed?")
+	far.link.restore()
+	u.AwaitBanner(asks)
+	claude.Press("Escape")
+	u.awaitState("api", "idle")
+
 	claude.Submit("/exit")
 	u.awaitGone("api")
-	u.wantBanners(asks, done)
+	u.wantBanners(asks, done, asks)
 }
 
 func TestANewRelayTakesOverFromAStaleOneAndFromAFrozenOne(t *testing.T) {

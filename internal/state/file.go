@@ -1,5 +1,5 @@
 // Package state stores what Beckon remembers between runs, in versioned files:
-// state.json for the user's choices, sessions.json for the open sessions, and relay.json.
+// state.json for the user's choices, sessions.json for the open sessions, relay.json and clues.json.
 // None of them ever holds a prompt, a command, a reply or a title.
 package state
 
