@@ -5,11 +5,9 @@ import (
 	"cmp"
 	"encoding/json"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"beckon/internal/event"
 	"beckon/internal/text"
@@ -54,7 +52,7 @@ type claudePayload struct {
 	Error        string `json:"error"`
 	Reason       string `json:"reason"`
 	Tasks        []struct {
-		Type, Status string
+		ID, Type, Status string
 	} `json:"background_tasks"`
 }
 
@@ -80,7 +78,7 @@ func translateClaude(payload []byte, env map[string]string) (event.Event, error)
 	if err := decode(payload, &p); err != nil || p.Cursor != "" {
 		return event.Event{}, err
 	}
-	e := event.Event{Origin: p.origin(env["CLAUDE_PROJECT_DIR"]), Title: p.Title}
+	e := event.Event{Origin: p.origin(env["CLAUDE_PROJECT_DIR"]), Title: p.Title, Subagent: p.Subagent}
 	e.Origin.Process.PID, _ = strconv.Atoi(env["CLAUDE_PID"])
 	e.Origin.Headless = env["CLAUDE_CODE_ENTRYPOINT"] == "sdk-cli" ||
 		(env["CLAUDE_CODE_SESSION_ATTENDED"] == "0" && strings.HasPrefix(env["CLAUDE_CODE_ENTRYPOINT"], "sdk"))
@@ -94,18 +92,17 @@ func translateClaude(payload []byte, env map[string]string) (event.Event, error)
 	case "UserPromptSubmit":
 		e.Kind, e.Machine = event.Prompted, strings.HasPrefix(p.Prompt, "<task-notification>")
 	case "PermissionRequest":
-		e.Kind, e.Request, e.Background = event.Asked, claudeRequest(p.Subagent, p.Tool, p.Input), p.Subagent != ""
+		e.Kind, e.Request = event.Asked, claudeRequest(p.Subagent, p.Tool, p.Input, p.Cwd)
 		// A subagent's dialog does not appear until its hooks have left, and other hosts than the terminal are untried.
 		if p.Subagent == "" && cmp.Or(env["CLAUDE_CODE_ENTRYPOINT"], "cli") == "cli" {
 			e.Request.Choices = claudeChoices(p.Tool, p.Input)
 		}
 	case "PostToolUse", "PostToolUseFailure":
-		e.Kind, e.Background = event.Progressed, p.Subagent != ""
-		e.Request.Key = readInput(p.Input).key(p.Subagent, p.Tool)
+		e.Kind, e.Request.Key = event.Progressed, claudeRequest(p.Subagent, p.Tool, p.Input, p.Cwd).Key
 	case "Notification":
 		p.notification(&e)
 	case "Stop":
-		e.Kind, e.Text, e.Background = event.Stopped, text.Prose(p.Reply, maxText), p.subagentsRun()
+		e.Kind, e.Text, e.Running = event.Stopped, text.Prose(p.Reply, maxText), p.runningSubagents()
 	case "StopFailure":
 		e.Kind, e.Cause = event.Failed, claudeCause(p.Error)
 		e.Text = text.Line(cmp.Or(p.Reply, strings.ReplaceAll(p.Error, "_", " ")), maxText)
@@ -130,14 +127,14 @@ func (p claudePayload) notification(e *event.Event) {
 	}
 }
 
-// subagentsRun leaves out shells and monitors: a dev server may never end.
-func (p claudePayload) subagentsRun() bool {
+// runningSubagents leaves out shells and monitors: a dev server may never end.
+func (p claudePayload) runningSubagents() (ids []string) {
 	for _, task := range p.Tasks {
 		if (task.Type == "subagent" || task.Type == "workflow") && slices.Contains([]string{"", "running", "pending"}, task.Status) {
-			return true
+			ids = append(ids, task.ID)
 		}
 	}
-	return false
+	return ids
 }
 
 func claudeCause(name string) event.Cause {
@@ -147,91 +144,15 @@ func claudeCause(name string) event.Cause {
 	return event.APIError
 }
 
-func claudeRequest(subagent, tool string, raw json.RawMessage) event.Request {
+func claudeRequest(subagent, tool string, raw json.RawMessage, cwd string) event.Request {
 	input := readInput(raw)
 	r := input.describe(subagent, tool)
+	if input.FilePath != "" && !filepath.IsAbs(input.FilePath) { // the transcript has it as the model wrote it, and a hook in full
+		input.FilePath = filepath.Join(cwd, input.FilePath)
+		r.Key = input.key(subagent, tool)
+	}
 	if tool == "ExitPlanMode" {
 		r.Need, r.Text = event.Plan, text.Prose(input.Plan, maxText)
 	}
 	return r
-}
-
-var claudeStatuses = map[string]event.Status{
-	"idle":    event.AtPrompt,
-	"shell":   event.AtPrompt, // the turn is over, and a background shell lives
-	"busy":    event.Busy,
-	"waiting": event.Blocked,
-}
-
-var claudeWaits = map[string]event.Need{"permission prompt": event.Permission, "input needed": event.Input}
-
-var notInFolderName = regexp.MustCompile(`[^a-zA-Z0-9]`)
-
-// readClaudeStatus reads sessions/PID.json, which is undocumented and often caught half written.
-func readClaudeStatus(path string, content []byte) (event.Event, uint64, bool) {
-	var s struct {
-		PID                                         int
-		SessionID, Cwd, ProcStart, Entrypoint, Kind string
-		Status, WaitingFor, Name, NameSource        string
-		StatusUpdatedAt, StartedAt                  int64
-	}
-	if decode(content, &s) != nil || s.PID <= 0 || s.SessionID == "" {
-		return event.Event{}, 0, false
-	}
-	e := event.Event{
-		Kind:   event.StatusChanged,
-		Status: claudeStatuses[s.Status],
-		At:     time.UnixMilli(cmp.Or(s.StatusUpdatedAt, s.StartedAt)),
-		Origin: event.Origin{Agent: "claude", ID: text.Line(s.SessionID, maxID), Dir: s.Cwd, Headless: s.Entrypoint == "sdk-cli"},
-	}
-	e.Origin.Process.PID = s.PID
-	e.Origin.Transcript = filepath.Join(path, "..", "..", "projects", notInFolderName.ReplaceAllString(s.Cwd, "-"), s.SessionID+".jsonl")
-	if e.Status == event.Blocked {
-		e.Need = cmp.Or(claudeWaits[s.WaitingFor], event.Dialog)
-	}
-	if s.NameSource == "user" {
-		e.Title = text.Line(s.Name, maxTitle)
-	}
-	start, _ := strconv.ParseUint(s.ProcStart, 10, 64) // not a number on every system
-	return e, start, true
-}
-
-type claudeBlock struct {
-	Type, Text, Name string
-	Input            json.RawMessage
-}
-
-func markClaude(line []byte) mark {
-	var l struct {
-		Type, AITitle, CustomTitle, Error      string
-		Timestamp                              time.Time
-		IsSidechain, IsMeta, IsAPIErrorMessage bool
-		Message                                struct {
-			StopReason string `json:"stop_reason"`
-			Content    []claudeBlock
-		}
-	}
-	if decode(line, &l) != nil || l.IsSidechain || l.IsMeta {
-		return mark{}
-	}
-	var block claudeBlock
-	if n := len(l.Message.Content); n > 0 {
-		block = l.Message.Content[n-1]
-	}
-	e := event.Event{Kind: event.Progressed, At: l.Timestamp}
-	switch {
-	case l.Type == "ai-title" || l.Type == "custom-title":
-		return mark{title: cmp.Or(l.CustomTitle, l.AITitle), named: l.CustomTitle != ""}
-	case l.Type != "user" && l.Type != "assistant":
-		return mark{}
-	case l.Type == "user" && strings.HasPrefix(block.Text, "[Request interrupted by user"):
-		e.Kind = event.Interrupted
-	case l.IsAPIErrorMessage:
-		e.Kind, e.Cause, e.Text = event.Failed, claudeCause(l.Error), text.Line(block.Text, maxText)
-	case block.Type == "tool_use":
-		e.Kind, e.Request = event.Asked, claudeRequest("", block.Name, block.Input)
-	case l.Message.StopReason == "end_turn":
-		e.Kind, e.Text = event.Stopped, text.Prose(block.Text, maxText)
-	}
-	return mark{event: e}
 }

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"slices"
 	"time"
 
 	"beckon/internal/event"
@@ -13,7 +14,14 @@ type mark struct {
 	title    string
 	named    bool // the user chose the title
 	reviewer reviewer
+
+	call      string // the id of the tool call that the line makes (its event is Asked) or ends
+	delegates bool   // the call starts a subagent, whose requests are in another transcript
+	refused   bool
 }
+
+// maxCalls bounds the tool calls that are remembered as open.
+const maxCalls = 32
 
 // reviewer is who decides a session's permission requests.
 type reviewer int
@@ -24,7 +32,7 @@ const (
 )
 
 // Transcript follows one session's transcript, which tells what no hook does:
-// the title, an interrupt, some errors, and what happened while Beckon was not running.
+// the title, an interrupt, a refusal, some errors, and what happened while Beckon was not running.
 type Transcript struct {
 	agent *Agent
 	seen  bool
@@ -34,8 +42,10 @@ type Transcript struct {
 	reviewer reviewer
 	last     event.Event // the latest step of the conversation
 	abort    event.Event // the interrupt or error that ended the latest turn
+	calls    []mark      // those with no result yet
 
 	newTitle, newAbort bool
+	newRefusals        []event.Event
 }
 
 // NewTranscript returns a Transcript that has read nothing.
@@ -51,6 +61,7 @@ func (t *Transcript) Read(line []byte) {
 	if m.reviewer != 0 {
 		t.reviewer = m.reviewer
 	}
+	t.followCalls(m)
 	switch m.event.Kind {
 	case 0:
 	case event.Interrupted, event.Failed:
@@ -64,11 +75,26 @@ func (t *Transcript) Read(line []byte) {
 	}
 }
 
+func (t *Transcript) followCalls(m mark) {
+	switch i := slices.IndexFunc(t.calls, func(open mark) bool { return open.call == m.call }); {
+	case m.event.Kind == event.Asked:
+		t.calls = append(t.calls[max(len(t.calls)+1-maxCalls, 0):], m)
+	case i >= 0:
+		if m.refused {
+			t.newRefusals = append(t.newRefusals, event.Event{Kind: event.Refused, Request: t.calls[i].event.Request, At: m.event.At})
+		}
+		t.calls = slices.Delete(t.calls, i, i+1)
+	case m.event.Kind != 0 && m.event.Kind != event.Progressed: // the turn is over
+		t.calls = nil
+	}
+}
+
 // Skip stands for a line that was too long to read.
 func (t *Transcript) Skip() { t.last = event.Event{} }
 
 // News returns the events in the lines read since the last call.
 func (t *Transcript) News() (events []event.Event) {
+	events, t.newRefusals = t.newRefusals, nil
 	if t.newTitle {
 		events = append(events, event.Event{Kind: event.Noted, Title: t.title})
 	}
@@ -84,7 +110,11 @@ func (t *Transcript) News() (events []event.Event) {
 // Past says that the lines so far were written before Beckon began to follow, so
 // that how the last turn went is no news. It returns that last step, with its time.
 func (t *Transcript) Past() (last event.Event) {
-	last = t.last
+	last, t.newRefusals = t.last, nil
+	// Of several open calls, the transcript does not say which one a dialog is about.
+	if last.Kind == event.Asked && (len(t.calls) != 1 || t.calls[0].delegates) {
+		last = event.Event{Kind: event.Progressed, At: last.At}
+	}
 	if t.abort.Kind != 0 && t.last.At.Sub(t.abort.At) < time.Second {
 		last = t.abort
 	}

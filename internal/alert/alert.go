@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// lookTimeout is how long a new banner waits to learn whether its pane is being watched.
-	lookTimeout = 500 * time.Millisecond
+	// lookPatience is how long a new banner waits to learn whether its pane is being watched.
+	lookPatience = 500 * time.Millisecond
 	// pollEvery paces the looks, and with them reminders, pushes and the end of a mute.
 	// There are none while no session has anything to tell.
 	pollEvery = time.Second
@@ -130,7 +130,7 @@ func (a *Alerts) Update(s board.Session, now time.Time) {
 	}
 	a.matters[s.Key] = m
 	a.unlooked = append(a.unlooked, m)
-	a.lookLimits.Set(m, now.Add(lookTimeout))
+	a.lookLimits.Set(m, now.Add(lookPatience))
 }
 
 func (a *Alerts) close(m *matter) {
@@ -171,7 +171,8 @@ func (a *Alerts) ToLookAt() (sessions []board.Session) {
 			sessions = append(sessions, m.Session)
 		}
 	}
-	if a.unlooked = nil; len(sessions) == 0 && a.pollDue {
+	a.unlooked = nil
+	if len(sessions) == 0 && a.pollDue {
 		a.pollDue = false
 		for _, m := range a.matters {
 			sessions = append(sessions, m.Session)
@@ -268,7 +269,8 @@ func (a *Alerts) announceWait(m *matter, now time.Time) {
 		}
 	}
 	remind := due > m.reminders && !first
-	if m.reminders = due; remind {
+	m.reminders = due
+	if remind {
 		a.withdraw(m) // a banner that is merely replaced does not pop up again
 	}
 
@@ -298,7 +300,9 @@ func (a *Alerts) withdraw(m *matter) {
 	id := m.banner
 	m.banner = ""
 	if g := a.groups[id]; g != nil {
-		if delete(g.members, m); len(g.members) > 0 {
+		delete(g.members, m)
+		if len(g.members) > 0 {
+			g.changed = true
 			return
 		}
 		delete(a.groups, id)

@@ -108,6 +108,7 @@ func TestOneUsageLimitIsOneBanner(t *testing.T) {
 	if first, last := w.told[0], w.told[5]; first != "p0 · failed | Resets at 5pm (ring)" || last != "6 sessions failed · usage limit | p0, p1, p2, p3, p4, p5: Resets at 5pm" {
 		t.Errorf("the user was told %q", w.told)
 	}
+	sessions[0].prompt().wantScreen("5 sessions failed · usage limit")
 	for _, s := range sessions {
 		s.prompt()
 	}

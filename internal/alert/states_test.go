@@ -86,6 +86,23 @@ func TestAnInterruptAfterABlockedStopIsNoFinish(t *testing.T) {
 	api.wantRows("api idle")
 }
 
+func TestAnInterruptOfAQueuedPromptIsNoFinish(t *testing.T) {
+	api := newWorld(t).session("api")
+	api.work().wait(second).prompt().stop("First.").status(event.AtPrompt).status(event.Busy).wait(second).status(event.AtPrompt).wait(time.Minute).want()
+}
+
+func TestADialogThatTheUserOpensRightAfterAnInterruptRaisesNothing(t *testing.T) {
+	w := newWorld(t)
+	w.session("api").work().status(event.AtPrompt).status(event.Blocked, event.Dialog).wait(time.Minute)
+	w.session("web").work().emit(event.Event{Kind: event.Interrupted}).wait(time.Minute).status(event.Blocked, event.Dialog).wait(time.Minute)
+	w.want()
+}
+
+func TestTheTimeOfAnInterruptedTurnIsNotAddedToTheNext(t *testing.T) {
+	api := newWorld(t).session("api")
+	api.work().status(event.AtPrompt).wait(time.Minute).status(event.Busy).finish("Ready.").want("api · done | Ready. (chime)")
+}
+
 func TestAPromptThatAnotherHookRefusesLeavesNoWorkingRow(t *testing.T) {
 	api := newWorld(t).session("api")
 	api.status(event.AtPrompt).wait(second).prompt().wait(10 * second).wantRows("api idle")

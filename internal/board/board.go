@@ -2,7 +2,7 @@
 // no I/O, and time is an argument.
 //
 // Hooks say what happened and why; the status file and the process say whether it
-// still holds. facts.go records what each source said, and judge.go concludes.
+// still holds. facts.go and requests.go record what each source said, and judge.go concludes.
 package board
 
 import (

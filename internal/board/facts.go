@@ -27,6 +27,8 @@ type session struct {
 	// From hooks.
 	turn     bool
 	turnAt   time.Time // when the turn last opened or closed
+	cut      bool      // the user has interrupted the turn, though a subagent may keep it open
+	queued   bool      // a prompt was typed during the turn
 	began    time.Time // when this piece of work began
 	requests []request
 	released []string
@@ -41,13 +43,6 @@ type session struct {
 	face     Face
 	shownKey string // the request that face shows
 	choices  []event.Choice
-}
-
-type request struct {
-	event.Request
-	at         time.Time
-	background bool
-	nudge      bool // known only from a notification
 }
 
 type stop struct {
@@ -82,11 +77,13 @@ func (s *session) record(e event.Event, now time.Time) {
 	case event.Prompted:
 		s.prompted(e, at)
 	case event.Asked:
-		s.asked(request{Request: e.Request, at: at, background: e.Background})
+		s.asked(request{Request: e.Request, at: at, subagent: e.Subagent})
 	case event.Nudged:
 		s.nudged(e, at)
 	case event.Progressed:
 		s.progressed(e, at)
+	case event.Refused: // the agent may have asked the same again before the transcript told
+		s.answered(now, func(r request) bool { return !r.nudge && r.Key == e.Request.Key && !r.at.After(at) })
 	case event.Answered:
 		s.answered(at, func(r request) bool { return r.Token == e.Request.Token })
 	case event.Released:
@@ -99,7 +96,8 @@ func (s *session) record(e event.Event, now time.Time) {
 			s.outcome = &outcome{state: event.Failure, cause: e.Cause, text: e.Text, at: at}
 		}
 	case event.Interrupted:
-		if s.stop = nil; s.status == event.NoStatus {
+		s.stop, s.cut = nil, true
+		if s.status == event.NoStatus {
 			s.closeTurn(at)
 		}
 	case event.Rested:
@@ -150,19 +148,20 @@ func (s *session) prompted(e event.Event, at time.Time) {
 			s.drop(func(request) bool { return true })
 		}
 	}
-	s.stop = nil
+	s.stop, s.queued = nil, s.queued || s.turn && !e.Machine && at.Sub(s.turnAt) > settle
 	s.openTurn(at)
 }
 
-func (s *session) openTurn(at time.Time) { s.turn, s.turnAt, s.outcome = true, at, nil }
+func (s *session) openTurn(at time.Time) { s.turn, s.turnAt, s.cut, s.outcome = true, at, false, nil }
 
 func (s *session) closeTurn(at time.Time) {
-	s.turn, s.turnAt, s.stop = false, at, nil
-	s.drop(func(r request) bool { return !r.background || s.status != event.Blocked })
+	s.turn, s.turnAt, s.began, s.stop, s.queued = false, at, time.Time{}, nil, false
+	s.drop(func(r request) bool { return r.subagent == "" || s.status != event.Blocked })
 }
 
 // goesOn notes that the main agent is at work, which takes back a Stop that another hook has blocked.
 func (s *session) goesOn(at time.Time) {
+	s.cut = false
 	if s.stop != nil && !s.stop.background {
 		s.stop = nil
 	}
@@ -171,61 +170,15 @@ func (s *session) goesOn(at time.Time) {
 	}
 }
 
-func (s *session) asked(r request) {
-	twice := slices.ContainsFunc(s.requests, func(old request) bool {
-		return old.Key == r.Key && r.at.Sub(old.at) < together && (old.Token != "" || r.Token == "")
-	})
-	if twice || s.origin.Headless || len(s.requests) >= maxRequests { // a headless run refuses by itself
-		s.released = append(s.released, r.Token)
-		return
-	}
-	s.drop(func(old request) bool {
-		// With no status file, an agent that asks again has had its earlier answers.
-		movedOn := s.status == event.NoStatus && !old.background && !r.background && r.at.Sub(old.at) > together
-		return old.nudge || old.Key == r.Key || movedOn
-	})
-	s.requests, s.doubtUntil = append(s.requests, r), time.Time{}
-	if !r.background {
-		s.goesOn(r.at)
-	}
-}
-
-func (s *session) nudged(e event.Event, at time.Time) {
-	if s.origin.Headless {
-		return
-	}
-	switch {
-	case s.status == event.Blocked && s.face.State == event.Waiting: // announced already
-	case s.status != event.NoStatus && s.status != event.Blocked && e.Need == event.Permission: // answered already
-	case slices.ContainsFunc(s.requests, func(r request) bool { return !r.nudge || r.Text == e.Text }):
-	default:
-		s.requests = []request{{Request: event.Request{Key: e.Text, Need: e.Need, Text: e.Text}, at: at, nudge: true}}
-		s.doubtUntil = time.Time{}
-	}
-}
-
-func (s *session) progressed(e event.Event, at time.Time) {
-	s.answered(at, func(r request) bool { return r.nudge && !e.Background || !r.nudge && r.Key == e.Request.Key })
-	if !e.Background {
-		s.goesOn(at)
-	}
-}
-
-func (s *session) answered(at time.Time, which func(request) bool) {
-	if s.drop(which) && len(s.requests) == 0 {
-		s.doubtUntil = at.Add(statusLag)
-	}
-}
-
 func (s *session) stopped(e event.Event, at time.Time) {
 	if !s.turn && s.repeats(event.Done, e.Text, at) {
 		return
 	}
-	s.answered(at, func(r request) bool { return !r.background || !e.Background })
+	s.answered(at, func(r request) bool { return r.subagent == "" || !slices.Contains(e.Running, r.subagent) })
 	if !s.turn {
 		s.openTurn(at)
 	}
-	s.stop = &stop{text: e.Text, at: at, background: e.Background}
+	s.stop = &stop{text: e.Text, at: at, background: len(e.Running) > 0}
 }
 
 // repeats reports whether an ending is the last one again, from a hook that is registered twice.
@@ -236,10 +189,19 @@ func (s *session) repeats(state event.State, text string, at time.Time) bool {
 
 func (s *session) statusChanged(e event.Event, at time.Time, past bool) {
 	was, wasAt := s.status, s.statusAt
-	if s.statusNeed = e.Need; e.Status == was {
+	s.statusNeed = e.Need
+	if e.Status == was {
 		return
 	}
 	s.status, s.statusAt = e.Status, at
+	if was == event.AtPrompt && wasAt.After(s.turnAt) { // it left its prompt before that had settled
+		switch {
+		case e.Status == event.Blocked:
+			s.cut = true
+		case e.Status == event.Busy && s.queued && s.stop != nil && wasAt.After(s.stop.at): // the queued prompt's turn, which has no hook of its own
+			s.stop, s.queued = nil, false
+		}
+	}
 
 	switch {
 	case e.Status == event.Blocked:
@@ -265,27 +227,5 @@ func (s *session) statusChanged(e event.Event, at time.Time, past bool) {
 	s.doubtUntil = time.Time{}
 	if past && e.Status == event.Busy && !s.turn { // found at work
 		s.openTurn(at)
-	}
-}
-
-// drop removes requests and lets their hooks go. It reports whether there were any.
-func (s *session) drop(which func(request) bool) (found bool) {
-	s.requests = slices.DeleteFunc(s.requests, func(r request) bool {
-		if !which(r) {
-			return false
-		}
-		s.released, found = append(s.released, r.Token), true
-		return true
-	})
-	return found
-}
-
-// unhold lets hooks go while their requests stay open in the terminal.
-func (s *session) unhold(which func(request) bool) {
-	for i, r := range s.requests {
-		if r.Token != "" && which(r) {
-			s.released = append(s.released, r.Token)
-			s.requests[i].Token, s.requests[i].Choices = "", nil
-		}
 	}
 }

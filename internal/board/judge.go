@@ -105,7 +105,6 @@ func (s *session) rest(at time.Time) {
 			s.outcome.took = max(s.stop.at.Sub(s.began), 0)
 		}
 		s.outcome.quiet = s.origin.Headless && s.outcome.took <= shortRun
-		s.began = time.Time{}
 	}
 	s.closeTurn(at)
 }
@@ -158,7 +157,7 @@ func (s *session) wait(clock *agenda.Clock) (request, bool) {
 		}
 	}
 	// Only the status file shows this dialog. Outside a turn, the user opened it.
-	if s.status != event.Blocked || s.statusNeed == event.Dialog && (!s.turn || s.stop != nil) {
+	if s.status != event.Blocked || s.statusNeed == event.Dialog && (!s.turn || s.cut || s.stop != nil) {
 		return request{}, false
 	}
 	r := request{Request: event.Request{Need: s.statusNeed}, at: s.statusAt}
@@ -180,6 +179,9 @@ func (s *session) waitingFace(r request, now time.Time) Face {
 func (s *session) end(at time.Time, how event.Ending, cause event.Cause) {
 	replied := s.stop != nil && !s.stop.background && (s.status != event.Busy || at.Sub(s.stop.at) < statusLag)
 	resting := s.status == event.AtPrompt && s.statusAt.After(s.turnAt)
+	if s.origin.Headless { // it idles on its way out, also when a limit has stopped it
+		resting, cause = s.cut, event.NoReply
+	}
 	atWork := (s.turn || s.face.State == event.Working || s.face.State == event.Waiting && len(s.requests) > 0) && !replied && !resting
 
 	switch {
@@ -192,7 +194,8 @@ func (s *session) end(at time.Time, how event.Ending, cause event.Cause) {
 	}
 	s.status = event.NoStatus
 	s.closeTurn(at)
-	if s.ended = true; s.outcome == nil || s.outcome.quiet {
+	s.ended = true
+	if s.outcome == nil || s.outcome.quiet {
 		s.leave(at, how != event.Replaced && !s.origin.Headless)
 	}
 }

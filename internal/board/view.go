@@ -56,6 +56,7 @@ var (
 	causePhrases = map[event.Cause]string{
 		event.UsageLimit: "Usage limit reached.",
 		event.HungUp:     "The session was closed while it was working.",
+		event.NoReply:    "The run ended with no reply.",
 		event.Died:       "The agent's process ended while it was working.",
 	}
 )

@@ -136,6 +136,23 @@ func TestOfTwoRequestsAnAnswerReachesOnlyItsOwn(t *testing.T) {
 	u.awaitHooks(0)
 }
 
+func TestARefusalThatFiresNoHookLeavesTheNextRequestAnnounced(t *testing.T) {
+	u, claude := withOwnHook(t, "PermissionRequest", `grep -q guarded || exit 0
+echo '{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"deny"}}}'`)
+	awaitOnly := func(text string) {
+		t.Helper()
+		rig.Eventually(t, "one banner, for "+text+" alone", func() bool {
+			open := u.OpenBanners()
+			return len(open) == 1 && open[0].Title == asks && open[0].Has(text)
+		})
+		u.awaitHooks(1)
+	}
+	claude.Submit("WRITE guarded ++ BASH touch first ++ BASH touch second")
+	awaitOnly("touch first")
+	claude.Press("Up", "Tab", "x", "Enter") // No, with feedback
+	awaitOnly("touch second")
+}
+
 func TestASubagentsRequestIsAnnouncedAndNeverHeld(t *testing.T) {
 	u, claude := withClaude(t)
 	claude.Submit("BGAGENT BASH touch x")

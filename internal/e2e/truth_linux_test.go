@@ -176,8 +176,8 @@ func TestFailuresAreAnnouncedWithTheirCause(t *testing.T) {
 
 func TestAHeadlessRunIsListedAndAlertsWhenItFails(t *testing.T) {
 	u := installedUser(t, "claude")
-	run := func(prompt string) <-chan struct{} {
-		command := u.AgentCommand("claude", "api", "--permission-mode", "default", "-p", prompt)
+	run := func(prompt string, flags ...string) <-chan struct{} {
+		command := u.AgentCommand("claude", "api", append(flags, "--permission-mode", "default", "-p", prompt)...)
 		return u.Start(u.Command(command[0], command[1:]...))
 	}
 	exited := run("BASH touch x ;; SLOW 3")
@@ -186,7 +186,11 @@ func TestAHeadlessRunIsListedAndAlertsWhenItFails(t *testing.T) {
 	u.awaitGone("api")
 	<-run("FAIL 500")
 	u.AwaitBanner(failed, "500")
-	u.wantBanners(failed)
+	u.ClickRow(failed)
+	u.awaitGone("api")
+	<-run("BASH pwd ;; BASH pwd", "--max-turns", "1")
+	u.AwaitBanner(failed, "no reply")
+	u.wantBanners(failed, "Cannot reach api", failed)
 }
 
 func TestStartingLateAndRestartingLoseNothingAndRepeatNothing(t *testing.T) {

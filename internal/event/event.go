@@ -22,6 +22,7 @@ const (
 	Asked                       // the agent wants an answer to Request
 	Nudged                      // the agent says that the user is needed, perhaps again
 	Progressed                  // a tool ended; Request names it
+	Refused                     // a tool was turned down or broke off, perhaps with no hook; Request names it
 	Stopped                     // the agent's reply is complete, unless something carries the turn on
 	Failed                      // the turn ended in an error
 	Interrupted                 // the user cut the turn short
@@ -47,15 +48,16 @@ type Event struct {
 
 	Title   string
 	Text    string  // the reply, the error, or the reason for a nudge
-	Request Request // for Asked, Progressed, Released and Answered
+	Request Request // for Asked, Progressed, Refused, Released and Answered
 	Need    Need    // for Nudged, and for StatusChanged to Blocked
 	Status  Status
 	Cause   Cause
 	Ending  Ending
 	Memory  Memory
 
-	Machine    bool // Prompted: nobody typed it
-	Background bool // Stopped: a subagent still works. Asked, Progressed: it is a subagent's tool
+	Machine  bool     // Prompted: nobody typed it
+	Subagent string   // Asked, Progressed: whose tool it is, if not the main agent's
+	Running  []string // Stopped: the subagents that still work
 }
 
 // Origin says which session it is and where it runs. It is saved across restarts.
@@ -136,6 +138,7 @@ const (
 	APIError   Cause = "error"
 	UsageLimit Cause = "limit"
 	HungUp     Cause = "hangup"
+	NoReply    Cause = "no-reply"
 	Died       Cause = "died"
 )
 

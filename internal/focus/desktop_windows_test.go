@@ -160,7 +160,7 @@ func TestWindowsTerminalsRightWindow(t *testing.T) {
 	alone.arrivesAt(t, wt.handles[0])
 	alone.isWatched(t, true)
 	first.isWatched(t, false)
-	remote := program{Target: Target{Remote: true, Clue: Front(t.Context())}}
+	remote := program{Target: Target{Remote: true, Clue: Place{}.Front(t.Context())}}
 	if got := Explain(t.Context(), alone.Place).Summary; got != "the window of Windows Terminal on Windows" {
 		t.Errorf("Explain = %q", got)
 	}
@@ -193,7 +193,7 @@ func TestConsolesAndEditors(t *testing.T) {
 	console.isWatched(t, false)
 	console.arrivesAt(t, console.handles[0])
 	console.isWatched(t, true)
-	if Front(t.Context()).Window == "" {
+	if (Place{}).Front(t.Context()).Window == "" {
 		t.Error("a console in front left no clue")
 	}
 

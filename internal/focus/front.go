@@ -8,11 +8,8 @@ import (
 	"beckon/internal/proc"
 )
 
-// Front notes the terminal that is in front. Call it when the user submits a prompt.
-func Front(ctx context.Context) Clue { return Place{}.Front(ctx) }
-
-// Front is the package's Front on the desktop of this place, which it finds
-// even when the app was started without the desktop's variables.
+// Front notes the terminal that is in front on this place's desktop, or on the
+// app's if the place is unknown. Call it when the user submits a prompt.
 func (p Place) Front(ctx context.Context) Clue {
 	ctx, sv, cancel := newSurvey(ctx, lookLimit)
 	defer cancel()

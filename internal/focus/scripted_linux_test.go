@@ -140,7 +140,7 @@ func TestScriptedTerminals(t *testing.T) {
 			m.reaches(b, tabB.ID)
 			m.watching(b, a)
 
-			remote := session{Target: Target{Remote: true, Clue: Front(t.Context())}}
+			remote := session{Target: Target{Remote: true, Clue: Place{}.Front(t.Context())}}
 			m.reaches(a, tabA.ID)
 			m.watching(a, b)
 			m.reaches(remote, tabB.ID)
@@ -187,7 +187,7 @@ func TestOnlyAClickBringsUpTheAutomationPrompt(t *testing.T) {
 	m.allowed, m.active = consentPending, true
 
 	Watched(t.Context(), []Target{a.Target})
-	Front(t.Context())
+	Place{}.Front(t.Context())
 	Explain(t.Context(), a.Place)
 	if notice := FirstUseNotice(a.Target); !strings.Contains(notice, "may control Terminal") || m.prompts != 0 {
 		t.Fatalf("got the notice %q after %d prompts", notice, m.prompts)

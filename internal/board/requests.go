@@ -1,0 +1,84 @@
+package board
+
+import (
+	"slices"
+	"time"
+
+	"beckon/internal/event"
+)
+
+// A request is open from its hook until something shows that it was answered: no hook says so.
+type request struct {
+	event.Request
+	at       time.Time
+	subagent string
+	nudge    bool // known only from a notification
+}
+
+func (s *session) asked(r request) {
+	twice := slices.ContainsFunc(s.requests, func(old request) bool {
+		return old.Key == r.Key && r.at.Sub(old.at) < together && (old.Token != "" || r.Token == "")
+	})
+	if twice || s.origin.Headless || len(s.requests) >= maxRequests { // a headless run refuses by itself
+		s.released = append(s.released, r.Token)
+		return
+	}
+	s.drop(func(old request) bool {
+		// With no status file, an agent that asks again has had its earlier answers.
+		movedOn := s.status == event.NoStatus && old.subagent+r.subagent == "" && r.at.Sub(old.at) > together
+		return old.nudge || old.Key == r.Key || movedOn
+	})
+	s.requests, s.doubtUntil = append(s.requests, r), time.Time{}
+	if r.subagent == "" {
+		s.goesOn(r.at)
+	}
+}
+
+func (s *session) nudged(e event.Event, at time.Time) {
+	if s.origin.Headless {
+		return
+	}
+	switch {
+	case s.status == event.Blocked && s.face.State == event.Waiting: // announced already
+	case s.status != event.NoStatus && s.status != event.Blocked && e.Need == event.Permission: // answered already
+	case slices.ContainsFunc(s.requests, func(r request) bool { return !r.nudge || r.Text == e.Text }):
+	default:
+		s.requests = []request{{Request: event.Request{Key: e.Text, Need: e.Need, Text: e.Text}, at: at, nudge: true}}
+		s.doubtUntil = time.Time{}
+	}
+}
+
+func (s *session) progressed(e event.Event, at time.Time) {
+	s.answered(at, func(r request) bool { return r.nudge && e.Subagent == "" || !r.nudge && r.Key == e.Request.Key })
+	if e.Subagent == "" {
+		s.goesOn(at)
+	}
+}
+
+func (s *session) answered(at time.Time, which func(request) bool) {
+	if s.drop(which) && len(s.requests) == 0 {
+		s.doubtUntil = at.Add(statusLag)
+	}
+}
+
+// drop removes requests and lets their hooks go. It reports whether there were any.
+func (s *session) drop(which func(request) bool) (found bool) {
+	s.requests = slices.DeleteFunc(s.requests, func(r request) bool {
+		if !which(r) {
+			return false
+		}
+		s.released, found = append(s.released, r.Token), true
+		return true
+	})
+	return found
+}
+
+// unhold lets hooks go while their requests stay open in the terminal.
+func (s *session) unhold(which func(request) bool) {
+	for i, r := range s.requests {
+		if r.Token != "" && which(r) {
+			s.released = append(s.released, r.Token)
+			s.requests[i].Token, s.requests[i].Choices = "", nil
+		}
+	}
+}
