@@ -1,14 +1,12 @@
 package e2e
 
 import (
-	"bufio"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
-	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 
 	"beckon/internal/rig"
@@ -32,28 +30,29 @@ func inClone(t *testing.T, env []string, args ...string) {
 }
 
 // doTheMainJob installs with the program, is called by the real Claude Code, clicks through and uninstalls.
-// Every program starts with the words in enter. It returns the settings as they were while installed.
-func (u *user) doTheMainJob(program string, claude []string, enter ...string) (settings string) {
-	command := func(args ...string) *exec.Cmd {
-		words := slices.Concat(enter, []string{program}, args)
-		return u.Command(words[0], words[1:]...)
-	}
-	u.t.Cleanup(func() { _ = command("quit").Run() })
-	rig.Must(u.t, command("install"))
+// It returns the settings as they were while installed.
+func (u *user) doTheMainJob(program string) (settings string) {
+	u.t.Cleanup(func() {
+		if u.t.Failed() {
+			u.t.Logf("banners: %q\nlog: %s", u.titles(), u.log())
+		}
+		u.Try(program, "quit")
+	})
+	u.Run(program, "install")
 	settings = u.read(".claude/settings.json")
 	u.AwaitRow("No sessions")
 
-	pane := u.StartPane(slices.Concat(enter, claude)...)
-	pane.Await("❯")
+	pane := u.StartClaude("api")
 	terminal := u.OpenXterm(pane.AttachCommand()...)
 	u.OpenXterm("cat")
 	pane.Submit("BASH touch x")
 	u.AwaitBanner("api · needs permission", "Bash: touch x")
+	u.AwaitRow("Allow") // the menu has settled
 	u.ClickRow("api · needs permission")
 	rig.Eventually(u.t, "the session's terminal", func() bool { return u.ActiveWindow() == terminal })
 
-	rig.Must(u.t, command("uninstall"))
-	if left := u.read(".claude/settings.json"); strings.Contains(left, "beckon") || command("status").Run() == nil {
+	u.Run(program, "uninstall")
+	if left := u.read(".claude/settings.json"); strings.Contains(left, "beckon") || u.Command(program, "status").Run() == nil {
 		u.t.Errorf("after the uninstall the app still runs, or the settings hold %s", left)
 	}
 	return settings
@@ -61,39 +60,31 @@ func (u *user) doTheMainJob(program string, claude []string, enter ...string) (s
 
 func TestGoInstallWorksWithTheCheckoutDeleted(t *testing.T) {
 	u := newDesktopUser(t)
-	claude := u.AgentCommand("claude", "api", "--permission-mode", "default")
+	u.AgentCommand("claude", "api") // skips before the build, if it must
 	bin := filepath.Join(u.Home, "go", "bin")
 	inClone(t, []string{"GOBIN=" + bin}, "install", "./cmd/...")
-	u.doTheMainJob(filepath.Join(bin, "beckon"), claude)
+	u.doTheMainJob(filepath.Join(bin, "beckon"))
 }
 
-// installPrivately has dpkg install into a copy-on-write /usr that only one mount
-// namespace sees, and returns the words that run a program in there.
-func (u *user) installPrivately(deb string) (enter []string) {
-	holder := u.Command("unshare", "--mount", "sh", "-ec", `
-		mount -t tmpfs tmpfs "$1"
-		mkdir "$1/upper" "$1/work" "$1/db"
-		mount -t overlay overlay -o "lowerdir=/usr,upperdir=$1/upper,workdir=$1/work" /usr
-		dpkg --admindir="$1/db" --log=/dev/null --install "$2" >/dev/null
-		echo ready
-		exec cat`, "sh", rig.ShortDir(u.t), deb)
-	holder.Stderr = os.Stderr
-	_, _ = holder.StdinPipe() // the namespace lasts as long as this is open
-	out, _ := holder.StdoutPipe()
-	u.Start(holder)
-	if !bufio.NewScanner(out).Scan() {
-		u.t.Fatal("the package was not installed")
+// privateUsr gives the programs that this goroutine starts a copy-on-write /usr, which nothing else on the machine sees.
+func (u *user) privateUsr() {
+	runtime.LockOSThread() // for good: the thread ends with the test, and its mounts with it
+	if err := syscall.Unshare(syscall.CLONE_NEWNS); err != nil {
+		rig.Missing(u.t, "only root can make a mount namespace")
 	}
-	return []string{"nsenter", "--mount", "--target", strconv.Itoa(holder.Process.Pid)}
+	u.Run("sh", "-ec", `
+		mount --make-rprivate /
+		mount -t tmpfs tmpfs "$1"
+		mkdir "$1/upper" "$1/work"
+		mount -t overlay overlay -o "lowerdir=/usr,upperdir=$1/upper,workdir=$1/work" /usr
+		umount --lazy "$1"`, "sh", rig.ShortDir(u.t))
 }
 
 func TestPackagesWorkWithTheCheckoutDeleted(t *testing.T) {
 	u := newDesktopUser(t)
-	claude := u.AgentCommand("claude", "api", "--permission-mode", "default")
-	rig.Need(t, "dpkg", "rpm", "nsenter", "desktop-file-validate")
-	if exec.Command("unshare", "--mount", "true").Run() != nil {
-		rig.Missing(t, "only root can make a mount namespace")
-	}
+	u.AgentCommand("claude", "api") // skips before the build, if it must
+	rig.Need(t, "dpkg", "rpm", "mount", "desktop-file-validate")
+	u.privateUsr()
 	inClone(t, nil, "run", "./internal/release", "-out", u.Home, "-version", "1.2.3", "linux/"+runtime.GOARCH)
 	name := "beckon_1.2.3_linux_" + runtime.GOARCH
 
@@ -111,14 +102,14 @@ func TestPackagesWorkWithTheCheckoutDeleted(t *testing.T) {
 		}
 	}
 
-	enter := u.installPrivately(filepath.Join(u.Home, name+".deb"))
-	u.Run(enter[0], append(enter[1:], "sh", "-exc", `
+	u.Run("dpkg", "--admindir="+rig.ShortDir(t), "--log=/dev/null", "--install", name+".deb")
+	u.Run("sh", "-exc", `
 		cd /usr/share
 		desktop-file-validate applications/beckon.desktop
 		grep -x Exec=/usr/bin/beckon applications/beckon.desktop
 		grep -q PNG icons/hicolor/256x256/apps/beckon.png
-		for shell in bash fish zsh; do beckon completion $shell | cmp - $shell*/*completions*/*beckon*; done`)...)
-	if settings := u.doTheMainJob("/usr/bin/beckon", claude, enter...); !strings.Contains(settings, `"/usr/bin/beckon-hook"`) {
+		for shell in bash fish zsh; do beckon completion $shell | cmp - $shell*/*completions*/*beckon*; done`)
+	if settings := u.doTheMainJob("/usr/bin/beckon"); !strings.Contains(settings, `"/usr/bin/beckon-hook"`) {
 		t.Errorf("the hooks do not use the package's program, so an upgrade would miss them:\n%s", settings)
 	}
 }
