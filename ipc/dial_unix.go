@@ -58,6 +58,8 @@ func connect(fd int, address string) error {
 	if err := syscall.SetNonblock(fd, true); err != nil {
 		return err
 	}
+	// With room for a large payload, the hook need not wait while the app reads. The system may grant less.
+	_ = syscall.SetsockoptInt(fd, syscall.SOL_SOCKET, syscall.SO_SNDBUF, 4<<20)
 	if err := syscall.Connect(fd, &syscall.SockaddrUnix{Name: address}); err != nil {
 		return err
 	}

@@ -9,8 +9,10 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"os"
 	"os/signal"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -48,33 +50,46 @@ func main() {
 	defer leave()
 	watchdog := time.AfterFunc(lifetime, leave)
 
-	app, err := ipc.Dial()
-	if err != nil {
-		// An agent that writes to a closed pipe reports a failed hook.
-		watchdog.Reset(grace)
-		forward(nil)
-		return
-	}
 	// Nearly every payload is complete after one read; the rest follows while the reply is awaited.
 	message := header().Append(opening[:0])
 	n, _ := os.Stdin.Read(message[len(message):cap(message)])
+	app, err := ipc.Dial()
+	if err != nil {
+		// An agent that writes to a closed pipe reports a failed hook.
+		time.AfterFunc(grace, leave)
+		forward(nil)
+		return
+	}
 	_, _ = app.Write(message[:len(message)+n])
-	drained := make(chan struct{})
+	awaitsReply := !outlivesSender || needsReply(message[len(message):][:n])
+
+	hungUp := make(chan struct{})
 	go func() {
 		defer exitOnPanic()
-		forward(app)
-		close(drained)
-		_ = app.SetReadDeadline(time.Now().Add(grace))
+		replies := bufio.NewReaderSize(app, 256)
+		reply, err := replies.ReadString('\n')
+		if err != nil {
+			close(hungUp)
+			return
+		}
+		if reply == ipc.ReplyHold+"\n" {
+			watchdog.Stop()
+			awaitAnswer(app, replies)
+		}
+		leave()
 	}()
-
-	replies := bufio.NewReaderSize(app, 256)
-	switch reply, err := replies.ReadString('\n'); {
-	case err != nil:
-		<-drained
-	case reply == ipc.ReplyHold+"\n":
-		watchdog.Stop()
-		awaitAnswer(app, replies)
+	forward(app)
+	if awaitsReply {
+		_ = app.SetReadDeadline(time.Now().Add(grace))
+		<-hungUp
 	}
+}
+
+// needsReply reports whether the app may want the hook to stay, given the start of the payload: to hold it for
+// an answer, or to find the agent behind a shell that lives only as long as the hook.
+func needsReply(start []byte) bool {
+	return os.Getenv("CLAUDE_PID") != strconv.Itoa(os.Getppid()) ||
+		!bytes.Contains(start, []byte(`"hook_event_name":"`)) || bytes.Contains(start, []byte(`"PermissionRequest"`))
 }
 
 // leave also swallows a panic, which would exit 2: the status that blocks the agent.

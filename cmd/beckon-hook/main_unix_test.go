@@ -41,10 +41,10 @@ func TestAPanicExitsZeroAndPrintsNothing(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// One function of each goroutine.
-	for _, function := range []string{"func header() ipc.Header {", "func forward(app *os.File) {"} {
+	// One line of each goroutine.
+	for _, line := range []string{"func header() ipc.Header {\n", "replies := bufio.NewReaderSize(app, 256)\n"} {
 		a := rig.NewAccount(t)
-		broken := strings.Replace(string(source), function, function+`_ = os.Mkdir("panicked", 0o700); panic("a bug");`, 1)
+		broken := strings.Replace(string(source), line, line+`_ = os.Mkdir("panicked", 0o700); panic("a bug");`, 1)
 		path, _ := filepath.Abs("main.go")
 		overlay, _ := json.Marshal(map[string]any{"Replace": map[string]string{path: a.Write("main.go", broken)}})
 		hook, socket := filepath.Join(a.Home, "hook"), filepath.Join(a.Home, "app.sock")
@@ -55,10 +55,10 @@ func TestAPanicExitsZeroAndPrintsNothing(t *testing.T) {
 		}
 		a.Env = append(a.Env, "BECKON_SOCKET="+socket)
 		if out := a.Run(hook); out != "" {
-			t.Errorf("after a panic in %s the hook printed %q", function, out)
+			t.Errorf("after a panic at %q the hook printed %q", line, out)
 		}
 		if _, err := os.Stat(filepath.Join(a.Home, "panicked")); err != nil {
-			t.Errorf("%s did not panic", function)
+			t.Errorf("%q did not panic", line)
 		}
 		_ = frozen.Close()
 	}

@@ -23,6 +23,20 @@ type gate struct {
 	slots chan struct{}
 }
 
+func (g gate) enter(beforeWait func() (deadline time.Time)) bool {
+	select {
+	case g.slots <- struct{}{}:
+		return true
+	default:
+	}
+	select {
+	case g.slots <- struct{}{}:
+		return true
+	case <-time.After(time.Until(beforeWait())):
+		return false
+	}
+}
+
 type bodyReader []gate
 
 func newBodyReader() bodyReader {
@@ -32,7 +46,7 @@ func newBodyReader() bodyReader {
 // read returns the first JSON object in r, without waiting for r to end: agents
 // sometimes leave a hook's input open. The caller calls release when it is done
 // with the body, also after an error.
-func (b bodyReader) read(r io.Reader, deadline time.Time) (body []byte, release func(), err error) {
+func (b bodyReader) read(r io.Reader, beforeWait func() (deadline time.Time)) (body []byte, release func(), err error) {
 	var (
 		object framer
 		passed int
@@ -44,12 +58,10 @@ func (b bodyReader) read(r io.Reader, deadline time.Time) (body []byte, release 
 	}
 	for {
 		if passed < len(b) && len(body) >= b[passed].size {
-			select {
-			case b[passed].slots <- struct{}{}:
-				passed++
-			case <-time.After(time.Until(deadline)):
+			if !b[passed].enter(beforeWait) {
 				return nil, release, errCrowded
 			}
+			passed++
 		}
 		if len(body) == cap(body) {
 			body = slices.Grow(body, min(max(3*len(body), 4<<10), maxBody+1-len(body)))

@@ -10,8 +10,12 @@ import (
 	"time"
 )
 
+func within(patience time.Duration) func() time.Time {
+	return func() time.Time { return time.Now().Add(patience) }
+}
+
 func readBody(r io.Reader) (string, error) {
-	body, release, err := newBodyReader().read(r, time.Now().Add(time.Minute))
+	body, release, err := newBodyReader().read(r, within(time.Minute))
 	defer release()
 	return string(body), err
 }
@@ -53,14 +57,14 @@ func TestLargeBodiesTakeTurnsAndDelayNoSmallerOne(t *testing.T) {
 	bodies, large := newBodyReader(), object(5<<20)
 	var releases []func()
 	for range 4 {
-		_, release, err := bodies.read(strings.NewReader(large), time.Now().Add(time.Minute))
+		_, release, err := bodies.read(strings.NewReader(large), within(time.Minute))
 		if releases = append(releases, release); err != nil {
 			t.Fatal(err)
 		}
 	}
 	try := func(body string, patience time.Duration, want error) {
 		t.Helper()
-		_, release, err := bodies.read(strings.NewReader(body), time.Now().Add(patience))
+		_, release, err := bodies.read(strings.NewReader(body), within(patience))
 		if release(); !errors.Is(err, want) {
 			t.Errorf("a body of %d bytes gives %v, want %v", len(body), err, want)
 		}

@@ -9,6 +9,7 @@ import (
 	"io"
 	"log/slog"
 	"net"
+	"os"
 	"time"
 
 	"beckon/ipc"
@@ -20,8 +21,10 @@ var ErrRunning = errors.New("another Beckon is already running")
 const (
 	// readTimeout ends a client that connects and stalls. A hook lives less than a second.
 	readTimeout = 5 * time.Second
-	// turnTimeout is how long a message waits for an earlier one that is still arriving.
-	turnTimeout = 50 * time.Millisecond
+	// A message that is still arriving after this many spans goes to the back of the queue.
+	// Counting spans, where one deadline would do, keeps a pause of the app itself from counting.
+	arrivalSpan  = 25 * time.Millisecond
+	arrivalSpans = 4
 )
 
 // Conn is a connection whose opening message has been read.
@@ -30,40 +33,27 @@ type Conn struct {
 	Header ipc.Header
 	Body   []byte // valid until the handler's turn ends
 
-	previous, own *turn
-	release       func()
+	turn    *turn
+	release func()
 }
-
-// A turn is a connection's place in the order of arrival.
-type turn struct{ read, done chan struct{} }
 
 // InTurn runs f after the messages of earlier connections have had their turns,
 // so that hooks which queued up behind a frozen app keep their order. A handler
 // calls it once, before anything that takes long.
 func (c *Conn) InTurn(f func()) {
-	defer c.endTurn()
-	if c.previous != nil {
-		select {
-		case <-c.previous.read:
-			<-c.previous.done
-		case <-time.After(turnTimeout):
-		}
+	if c.turn == nil { // it has had its turn, or is in no queue
+		f()
+		return
 	}
-	f()
-}
-
-func (c *Conn) endTurn() {
-	if c.own != nil {
-		close(c.own.done)
-		c.release()
-		c.Body, c.previous, c.own = nil, nil, nil
-	}
+	c.turn.take(f)
+	c.release()
+	c.Body, c.turn = nil, nil
 }
 
 // Serve calls handle for each message, on a goroutine of its own, until the
 // listener is closed. The connection is closed when handle returns.
 func Serve(listener net.Listener, handle func(*Conn)) {
-	var last *turn
+	var order queue
 	bodies := newBodyReader()
 	for {
 		conn, err := listener.Accept()
@@ -75,32 +65,65 @@ func Serve(listener net.Listener, handle func(*Conn)) {
 			time.Sleep(100 * time.Millisecond)
 			continue
 		}
-		c := &Conn{Conn: conn, previous: last, own: &turn{make(chan struct{}), make(chan struct{})}, release: func() {}}
-		last = c.own
+		a := &arrival{conn: conn, turn: order.join()}
 		go func() {
-			if err := c.read(bodies); err == nil {
+			c, err := a.read(&order, bodies)
+			if err == nil {
 				handle(c)
 			} else if !errors.Is(err, io.EOF) {
 				slog.Warn("dropped a message", "reason", err)
 			}
 			_ = c.Close()
-			if c.own != nil { // a message that was dropped must not let a later one overtake an earlier
-				c.InTurn(func() {})
-			}
+			c.InTurn(func() {}) // if the handler did not
 		}()
 	}
 }
 
-func (c *Conn) read(bodies bodyReader) (err error) {
-	defer close(c.own.read)
-	deadline := time.Now().Add(readTimeout)
-	_ = c.SetReadDeadline(deadline)
-	defer c.SetReadDeadline(time.Time{}) //nolint:errcheck // the next read reports a closed connection
+// An arrival is a message that is being read.
+type arrival struct {
+	conn     net.Conn
+	turn     *turn // nil once it has stepped aside
+	spans    int
+	deadline time.Time
+}
 
-	r := bufio.NewReader(c.Conn)
-	if c.Header, err = ipc.ReadHeader(r); err != nil {
-		return err
+func (a *arrival) read(order *queue, bodies bodyReader) (c *Conn, err error) {
+	c = &Conn{Conn: a.conn, release: func() {}}
+	_ = c.SetReadDeadline(time.Now().Add(arrivalSpan))
+	r := bufio.NewReader(a)
+	if c.Header, err = ipc.ReadHeader(r); err == nil {
+		c.Body, c.release, err = bodies.read(r, a.stepAside)
 	}
-	c.Body, c.release, err = bodies.read(r, deadline)
-	return err
+	_ = c.SetReadDeadline(time.Time{})
+	if c.turn = a.turn; c.turn == nil {
+		c.turn = order.join()
+	}
+	return c, err
+}
+
+func (a *arrival) Read(p []byte) (int, error) {
+	for {
+		n, err := a.conn.Read(p)
+		switch {
+		case !os.IsTimeout(err) || a.turn == nil:
+			return n, err
+		case n > 0:
+			return n, nil
+		}
+		if a.spans++; a.spans < arrivalSpans {
+			_ = a.conn.SetReadDeadline(time.Now().Add(arrivalSpan))
+		} else {
+			a.stepAside()
+		}
+	}
+}
+
+// stepAside lets later messages pass, and returns the time by which this one must have arrived.
+func (a *arrival) stepAside() time.Time {
+	if a.turn != nil {
+		go a.turn.take(func() {})
+		a.turn, a.deadline = nil, time.Now().Add(readTimeout)
+		_ = a.conn.SetReadDeadline(a.deadline)
+	}
+	return a.deadline
 }

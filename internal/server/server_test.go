@@ -73,7 +73,7 @@ func TestOneAppHoldsTheAddressAtATime(t *testing.T) {
 	wantNext("{}")
 }
 
-func TestMessagesKeepTheirOrderPastASlowOneAndABrokenOne(t *testing.T) {
+func TestMessagesKeepTheirOrderPastSlowBrokenAndStalledOnes(t *testing.T) {
 	rig.ScratchHome(t)
 	const count = 10
 	body := func(n int) string { return fmt.Sprintf(`{"n":%d}`, n) }
@@ -87,7 +87,9 @@ func TestMessagesKeepTheirOrderPastASlowOneAndABrokenOne(t *testing.T) {
 		send(t, body(n))
 		<-arrived
 		_, _ = io.Copy(io.Discard, send(t, "broken"))
+		send(t, "{")
 	}
+	time.Sleep(2 * arrivalSpans * arrivalSpan) // time in which to overtake
 	close(gate)
 	for n := range count {
 		wantNext(body(n))

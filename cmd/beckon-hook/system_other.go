@@ -1,0 +1,6 @@
+//go:build !linux
+
+package main
+
+// A pipe's listener discards a client that has gone, and macOS is untried.
+const outlivesSender = false
