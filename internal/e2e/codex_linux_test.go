@@ -101,9 +101,9 @@ func TestCodexFromTheOfferToQuitting(t *testing.T) {
 	codex.Await("Yes, proceed") // which it would not show while a hook is held
 	u.Screenshot("codex-waiting")
 	phone.await("api · Codex · needs permission")
-	u.clickThrough(terminal, elsewhere)
 	codex.Press("y")
 	u.AwaitBanner("api · Codex · done", "I made x.")
+	u.clickThrough(terminal, elsewhere)
 
 	codex.Submit("BASH touch y")
 	u.AwaitBanner("needs permission", "touch y")
@@ -149,8 +149,7 @@ func TestARequestThatCodexReviewsItselfRaisesNoBanner(t *testing.T) {
 	codex.Submit("BASH touch x ;; SAY Over.")
 	u.AwaitBanner("api · Codex · done")
 	u.wantSessionBanners("Codex", "done")
-	for !strings.Contains(events(), `"PermissionRequest"`) { // there was a request to keep quiet about
-	}
+	rig.Eventually(t, "the request that it kept quiet about", func() bool { return strings.Contains(events(), `"PermissionRequest"`) })
 }
 
 func TestWithCodexsSharedServerAClickIsRightOrSaysThatItCannot(t *testing.T) {

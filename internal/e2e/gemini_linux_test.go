@@ -29,9 +29,9 @@ func TestGeminiFromTheOfferToQuitting(t *testing.T) {
 	gemini.Await("Allow once") // which it would not show while a hook is held
 	u.Screenshot("gemini-waiting")
 	phone.await("api · Gemini · needs permission")
-	u.clickThrough(terminal, elsewhere)
 	gemini.Press("Enter")
 	u.AwaitBanner("api · Gemini · done", "I made x.")
+	u.clickThrough(terminal, elsewhere)
 
 	gemini.Submit("BASH touch y")
 	u.AwaitBanner("needs permission", "touch y")

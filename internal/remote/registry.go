@@ -15,7 +15,7 @@ import (
 // CheckName refuses a name that ssh could take for an option, or that would not read well in a banner.
 func CheckName(name string) error {
 	if ok, _ := regexp.MatchString(`^[\pL\pN_][\pL\pN_.@:-]{0,63}$`, name); !ok {
-		return fmt.Errorf("%q cannot name a remote; use up to 64 letters, digits and . _ - @ :", name)
+		return fmt.Errorf("%q cannot name a remote; use up to 64 of . _ - @ : and letters and digits", name)
 	}
 	return nil
 }

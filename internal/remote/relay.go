@@ -42,9 +42,11 @@ func Relay(ctx context.Context, in io.Reader, out io.Writer, standIn func(contex
 		cancel(io.EOF)
 	}()
 	go func() {
-		for send(control.Frame{}) == nil && pause(ctx, heartbeat) {
+		for wait := time.Duration(0); pause(ctx, wait); wait = heartbeat {
+			if send(control.Frame{}) != nil {
+				cancel(io.EOF)
+			}
 		}
-		cancel(io.EOF)
 	}()
 	vacant := make(chan struct{})
 	go func() {
