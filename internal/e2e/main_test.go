@@ -53,22 +53,6 @@ func newUser(t *testing.T) *user {
 	return adopt(t, &rig.Desktop{Account: rig.NewAccount(t)})
 }
 
-// newDesktopUser has a desktop, and no Beckon running yet.
-func newDesktopUser(t *testing.T) *user {
-	t.Parallel()
-	return adopt(t, rig.StartDesktop(t))
-}
-
-// installedUser has a desktop, the hooks of these agents, and Beckon running.
-func installedUser(t *testing.T, agents ...string) *user {
-	u := newDesktopUser(t)
-	for _, agent := range agents {
-		u.Run(beckon, "install", "--hooks-only", "--agent", agent)
-	}
-	u.startApp()
-	return u
-}
-
 func adopt(t *testing.T, desktop *rig.Desktop) *user {
 	u := &user{Desktop: desktop, t: t}
 	t.Cleanup(func() {
@@ -115,19 +99,14 @@ func (u *user) read(name string) string {
 	return string(content)
 }
 
-func (u *user) exists(name string) bool {
-	_, err := os.Lstat(filepath.Join(u.Home, name))
-	return err == nil
-}
-
 func (u *user) log() string {
 	return u.read(".local/state/beckon/beckon.log") + u.read("Library/Application Support/beckon/beckon.log") + u.read("AppData/Local/beckon/beckon.log")
 }
 
 // pipe hands the hook a payload as a person would by hand, and checks that the hook keeps its promise.
-func (u *user) pipe(payload string, args ...string) {
+func (u *user) pipe(payload string) {
 	u.t.Helper()
-	cmd := u.Command(hook, args...)
+	cmd := u.Command(hook)
 	cmd.Stdin = strings.NewReader(payload)
 	if out, err := cmd.CombinedOutput(); err != nil || len(out) > 0 {
 		u.t.Errorf("the hook ended with %v and printed %q", err, out)
@@ -193,21 +172,4 @@ func (u *user) titles() (titles []string) {
 		titles = append(titles, title)
 	}
 	return titles
-}
-
-// wantBanners checks every banner so far. To show that no other is on its way,
-// it first has a session of its own finish, which takes the same road.
-func (u *user) wantBanners(want ...string) {
-	u.t.Helper()
-	u.send("marker", "UserPromptSubmit")
-	u.send("marker", "Stop")
-	u.AwaitBanner("marker")
-	u.send("marker", "SessionEnd", "reason", "clear")
-	rig.Eventually(u.t, "the marker to go", func() bool {
-		return !slices.ContainsFunc(u.OpenBanners(), func(b rig.Banner) bool { return b.Has("marker") })
-	})
-	got := slices.DeleteFunc(u.titles(), func(title string) bool { return strings.HasPrefix(title, "marker") })
-	if !slices.Equal(got, want) {
-		u.t.Errorf("the banners were %q, want %q", got, want)
-	}
 }

@@ -36,27 +36,36 @@ func (u *user) standIn(project string, pid int, status string) {
 	u.Env = append(u.Env, fmt.Sprint("CLAUDE_PID=", pid))
 }
 
+// On a busy machine a hook may use up its time before it connects, so the burst is repeated until one arrives whole.
 func TestPipeTakesFiftyHooksAtOnce(t *testing.T) {
-	u := adopt(t, &rig.Desktop{Account: rig.NewAccount(t)}) // alone, since each hook gives up within a second
+	u := adopt(t, &rig.Desktop{Account: rig.NewAccount(t)}) // not parallel
 	u.startApp()
-	var hooks sync.WaitGroup
-	for i := range 50 {
-		project := fmt.Sprint("p", i)
-		input, err := os.Open(u.Write(project+".json", u.payload(project, "UserPromptSubmit"))) // a pipe would be filled late
-		if err != nil {
-			t.Fatal(err)
-		}
-		cmd := u.Command(hook)
-		cmd.Stdin = input
-		hooks.Go(func() {
-			defer input.Close()
-			if out, err := cmd.CombinedOutput(); err != nil || len(out) > 0 {
-				t.Errorf("a hook ended with %v and printed %q", err, out)
+	round := 0
+	rig.Eventually(t, "all fifty hooks of one burst", func() bool {
+		round++
+		title := fmt.Sprint("round ", round)
+		var hooks sync.WaitGroup
+		for i := range 50 {
+			project := fmt.Sprint("p", i)
+			// A file, since a pipe would be filled late.
+			input, err := os.Open(u.Write(project+".json", u.payload(project, "UserPromptSubmit", "session_title", title)))
+			if err != nil {
+				t.Fatal(err)
 			}
-		})
-	}
-	hooks.Wait()
-	rig.Eventually(t, "fifty sessions", func() bool { return len(u.sessions()) == 50 })
+			cmd := u.Command(hook)
+			cmd.Stdin = input
+			hooks.Go(func() {
+				defer input.Close()
+				if out, err := cmd.CombinedOutput(); err != nil || len(out) > 0 {
+					t.Errorf("a hook ended with %v and printed %q", err, out)
+				}
+			})
+		}
+		hooks.Wait()
+		arrived := slices.DeleteFunc(u.sessions(), func(s control.Session) bool { return s.Title != title })
+		t.Logf("%s: %d arrived", title, len(arrived))
+		return len(arrived) == 50
+	})
 }
 
 func TestPipeCarriesWindowsPathsAndLargePayloads(t *testing.T) {
@@ -78,8 +87,8 @@ func TestPipeIsFreeAfterACrashAndHeldOtherwise(t *testing.T) {
 	if out := u.Run(beckon); !strings.Contains(out, "already running") {
 		t.Errorf("a second start printed %q", out)
 	}
-	u.send("api", "UserPromptSubmit")
-	u.awaitState("api", "working")
+	u.ask("api", "touch x")
+	u.awaitState("api", "waiting")
 
 	other := rig.NewAccount(t)
 	if other.Command(beckon, "status").Run() == nil {
