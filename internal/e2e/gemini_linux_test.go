@@ -48,8 +48,12 @@ func TestGeminiFromTheOfferToQuitting(t *testing.T) {
 	gemini.Submit("FAIL 400")
 	u.AwaitBanner("api · Gemini · failed", "mock 400")
 
+	gemini.Tmux("set-option", "remain-on-exit", "on")
 	gemini.Submit("/quit")
-	u.awaitGone("api")
+	rig.Eventually(t, "the session to leave", func() bool {
+		gemini.Press("Enter") // one that comes before its list of commands is ready does nothing
+		return len(u.sessions()) == 0
+	})
 	u.wantSessionBanners("Gemini", "needs permission", "done", "needs permission", "failed")
 	if !u.exists("api/x") || u.exists("api/y") {
 		t.Error("the approval or the denial did not take effect")
