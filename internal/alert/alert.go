@@ -22,8 +22,6 @@ const (
 	// pollEvery paces the looks, and with them reminders, pushes and the end of a mute.
 	// There are none while no session has anything to tell.
 	pollEvery = time.Second
-	// keyboardIdle is how long after the last input the user still counts as at the keyboard.
-	keyboardIdle = 30 * time.Second
 )
 
 // Policy is the user's settings, as far as they bear on alerts.
@@ -164,48 +162,6 @@ func (a *Alerts) Advance(now time.Time) {
 	}
 }
 
-// ToLookAt returns the sessions of which Observe should now be told: new ones first, then all once a second.
-func (a *Alerts) ToLookAt() (sessions []board.Session) {
-	for _, m := range a.unlooked {
-		if a.matters[m.Key] == m {
-			sessions = append(sessions, m.Session)
-		}
-	}
-	a.unlooked = nil
-	if len(sessions) == 0 && a.pollDue {
-		a.pollDue = false
-		for _, m := range a.matters {
-			sessions = append(sessions, m.Session)
-		}
-	}
-	return sessions
-}
-
-// AtKeyboard reports whether the user is known to be there. If not, no pane is watched.
-func AtKeyboard(p presence.State) bool { return p.IdleKnown && p.Idle < keyboardIdle && !p.Locked }
-
-// Observe takes a look's result: the user's presence, and for each session whether its pane is in front.
-func (a *Alerts) Observe(p presence.State, sessions []board.Session, inFront []bool, now time.Time) {
-	a.presence = p
-	for i, s := range sessions {
-		m := a.matters[s.Key]
-		if m == nil || m.Episode != s.Episode {
-			continue
-		}
-		wasWatched, wasLooked := m.watched, m.looked
-		m.looked, m.watched = true, AtKeyboard(p) && inFront[i]
-		a.lookLimits.Set(m, time.Time{})
-
-		// A pane in front proves nothing by itself: the user may have just walked away. It takes a move of theirs.
-		came, left := m.watched && wasLooked && !wasWatched, wasWatched && !m.watched && AtKeyboard(p)
-		if m.State != event.Waiting && (came || left || m.watched && p.Idle < now.Sub(m.arrived)) {
-			m.spent = true
-			a.orders = append(a.orders, Order{Visited: m.Key})
-		}
-		a.consider(m, now)
-	}
-}
-
 // Clicked returns the key of the session that a banner leads to, or "".
 func (a *Alerts) Clicked(id string) string {
 	if g := a.groups[id]; g != nil {
@@ -222,92 +178,5 @@ func (a *Alerts) ShowAgain(key string, now time.Time) {
 	if m := a.matters[key]; m != nil && m.State == event.Waiting {
 		a.withdraw(m)
 		a.consider(m, now)
-	}
-}
-
-// consider makes the screen and the phone agree with one matter.
-func (a *Alerts) consider(m *matter, now time.Time) {
-	muted := a.policy.mutes(m.Session, now)
-	if muted && m.State != event.Waiting && m.announced.IsZero() {
-		m.spent = true // only what still waits is announced after a mute
-	}
-	switch {
-	case !m.looked:
-		return
-	case m.spent || muted || m.watched:
-		a.withdraw(m)
-		return
-	case m.State == event.Waiting:
-		a.announceWait(m, now)
-	case m.announced.IsZero():
-		m.announced = now
-		a.announceOutcome(m, now)
-	}
-	if !m.pushed && len(a.policy.Push.URLs) > 0 && a.away(m, now) {
-		m.pushed = true
-		a.orders = append(a.orders, Order{Key: m.Key, Push: a.pushMessage(m.Session)})
-	}
-}
-
-func (a *Alerts) away(m *matter, now time.Time) bool {
-	absence := now.Sub(m.announced)
-	if a.presence.IdleKnown {
-		absence = a.presence.Idle
-	}
-	return a.presence.Locked || absence >= a.policy.Push.AwayAfter.Duration
-}
-
-func (a *Alerts) announceWait(m *matter, now time.Time) {
-	first := m.announced.IsZero()
-	if first {
-		m.announced = now
-	}
-	due := 0
-	for _, after := range a.policy.Reminders {
-		if now.Sub(m.announced) >= after.Duration {
-			due++
-		}
-	}
-	remind := due > m.reminders && !first
-	m.reminders = due
-	if remind {
-		a.withdraw(m) // a banner that is merely replaced does not pop up again
-	}
-
-	banner := a.sessionBanner(m.Session)
-	content := m.Phrase() + banner.Body + m.Token
-	if m.banner != "" && m.content == content {
-		return
-	}
-	if first || remind {
-		banner.Sound = a.sound(notify.Attention)
-	}
-	m.banner, m.content = banner.ID, content
-	a.orders = append(a.orders, Order{Show: banner})
-}
-
-func (a *Alerts) announceOutcome(m *matter, now time.Time) {
-	if a.joinGroup(m, now) {
-		return
-	}
-	banner := a.sessionBanner(m.Session)
-	banner.Sound = a.outcomeSound(m)
-	m.banner = banner.ID
-	a.orders = append(a.orders, Order{Show: banner})
-}
-
-func (a *Alerts) withdraw(m *matter) {
-	id := m.banner
-	m.banner = ""
-	if g := a.groups[id]; g != nil {
-		delete(g.members, m)
-		if len(g.members) > 0 {
-			g.changed = true
-			return
-		}
-		delete(a.groups, id)
-	}
-	if id != "" {
-		a.orders = append(a.orders, Order{Withdraw: id})
 	}
 }
