@@ -26,6 +26,8 @@ const (
 	// Redrawing and saving take time in proportion to the number of sessions, so their pace falls with it.
 	refreshPause      = 50 * time.Millisecond
 	refreshPerSession = 250 * time.Microsecond
+	// The panel reads the whole menu after each redraw, so the pause doubles up to this while changes keep coming.
+	busiestPause = 400 * time.Millisecond
 	// restAfter is how long after the last event unused memory goes back to the system.
 	restAfter = 3 * time.Second
 )
@@ -184,8 +186,11 @@ func (a *app) spread() {
 
 func (a *app) refresh(clock *agenda.Clock) {
 	sessions := a.board.Sessions()
-	a.stale, a.refreshed, a.restAt = false, a.now, a.now.Add(restAfter)
-	a.refreshWait = refreshPause + time.Duration(len(sessions))*refreshPerSession
+	pause := refreshPause + time.Duration(len(sessions))*refreshPerSession
+	if a.now.Sub(a.refreshed) < 2*a.refreshWait {
+		pause = max(pause, min(2*a.refreshWait, busiestPause))
+	}
+	a.stale, a.refreshed, a.refreshWait, a.restAt = false, a.now, pause, a.now.Add(restAfter)
 	a.store.saveSessions(sessions)
 	for f := range a.followers {
 		f.wake()

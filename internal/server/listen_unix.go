@@ -126,7 +126,10 @@ func (s *socket) keep() {
 			if change.Has(fsnotify.Remove | fsnotify.Rename) {
 				retry = time.After(300 * time.Millisecond) // lets an "rm -r" finish
 			}
-		case <-s.changes.Errors:
+		case err := <-s.changes.Errors:
+			if err != nil { // changes may have been missed
+				retry = time.After(0)
+			}
 		case <-retry:
 			if err := s.restore(); errors.Is(err, ErrRunning) {
 				slog.Warn("the socket was deleted, and another Beckon has taken its place")
