@@ -167,9 +167,11 @@ func (u *user) awaitGone(project string) {
 
 // titles lists the title of every banner so far, less the time that a turn took.
 func (u *user) titles() (titles []string) {
+	shown := map[uint32]string{}
 	for _, b := range u.Banners() {
-		title, _, _ := strings.Cut(b.Title, " in ")
-		titles = append(titles, title)
+		if title, _, _ := strings.Cut(b.Title, " in "); shown[b.ID] != title { // one redrawn in place, as when it loses its buttons, is the same banner
+			titles, shown[b.ID] = append(titles, title), title
+		}
 	}
 	return titles
 }
