@@ -43,6 +43,14 @@ func TestAFormIsAnnouncedOnceThoughItsNotificationFollows(t *testing.T) {
 	api.wait(second).status(event.Busy).want("api · needs you | Waiting for your answer. (ring)", "withdrawn")
 }
 
+func TestARefusalCancelsItsRequestInEitherOrderButNotARetry(t *testing.T) {
+	refused := event.Event{Kind: event.Refused, Request: event.Request{Key: "rm x"}}
+	w := newWorld(t)
+	w.session("api").work().request("rm x").emit(refused).ask("make").want("api · needs permission | make (ring)")
+	w.session("web").work().emit(refused).wait(second / 2).request("rm x").ask("make").want("web · needs permission | make (ring)")
+	w.session("docs").work().emit(refused).wait(2 * second).ask("rm x").want("docs · needs permission | rm x (ring)")
+}
+
 func TestEitherHookAloneAlerts(t *testing.T) {
 	w := newWorld(t)
 	nudge := event.Event{Kind: event.Nudged, Need: event.Permission, Text: "Claude needs your permission"}

@@ -31,6 +31,7 @@ type session struct {
 	queued   bool      // a prompt was typed during the turn
 	began    time.Time // when this piece of work began
 	requests []request
+	refusal  request // the latest, with its time
 	released []string
 	stop     *stop    // a reply that may or may not be the end
 	outcome  *outcome // how the last turn ended, until the next prompt or a visit
@@ -82,8 +83,9 @@ func (s *session) record(e event.Event, now time.Time) {
 		s.nudged(e, at)
 	case event.Progressed:
 		s.progressed(e, at)
-	case event.Refused: // the agent may have asked the same again before the transcript told
-		s.answered(now, func(r request) bool { return !r.nudge && r.Key == e.Request.Key && !r.at.After(at) })
+	case event.Refused:
+		s.refusal = request{Request: e.Request, at: at}
+		s.answered(now, s.wasRefused)
 	case event.Answered:
 		s.answered(at, func(r request) bool { return r.Token == e.Request.Token })
 	case event.Released:

@@ -19,7 +19,7 @@ func (s *session) asked(r request) {
 	twice := slices.ContainsFunc(s.requests, func(old request) bool {
 		return old.Key == r.Key && r.at.Sub(old.at) < together && (old.Token != "" || r.Token == "")
 	})
-	if twice || s.origin.Headless || len(s.requests) >= maxRequests { // a headless run refuses by itself
+	if twice || s.wasRefused(r) || s.origin.Headless || len(s.requests) >= maxRequests { // a headless run refuses by itself
 		s.released = append(s.released, r.Token)
 		return
 	}
@@ -32,6 +32,11 @@ func (s *session) asked(r request) {
 	if r.subagent == "" {
 		s.goesOn(r.at)
 	}
+}
+
+// wasRefused tells the request that a refusal was for from the same one asked again later.
+func (s *session) wasRefused(r request) bool {
+	return !r.nudge && r.Key == s.refusal.Key && r.at.Before(s.refusal.at.Add(hookDelay))
 }
 
 func (s *session) nudged(e event.Event, at time.Time) {

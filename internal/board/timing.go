@@ -13,6 +13,8 @@ const (
 	statusLag = 3 * time.Second
 	// together is the span in which two hooks are parallel requests, or one hook registered twice.
 	together = 2 * time.Second
+	// hookDelay is how late a request can arrive after a quicker hook has already refused it.
+	hookDelay = time.Second
 	// unstarted ends a turn that the status file never confirms, as when another hook refuses the prompt.
 	unstarted = 5 * time.Second
 	// exitGrace lets a last hook overtake the news that the process is gone.

@@ -174,6 +174,19 @@ func TestFailuresAreAnnouncedWithTheirCause(t *testing.T) {
 	u.wantBanners(failed, failed, failed, "Cannot reach api", asks, failed)
 }
 
+func TestOneUsageLimitIsOneBannerThatTellsTheSessionsApart(t *testing.T) {
+	u := installedUser(t, "claude")
+	for _, project := range []string{"work/api", "oss/api"} {
+		claude := u.StartClaude(project)
+		claude.Submit("FAIL 429")
+		claude.Await("429)")
+	}
+	u.AwaitBanner("2 sessions failed · usage limit", "work/api", "oss/api")
+	if open := u.OpenBanners(); len(open) != 1 {
+		t.Errorf("%d banners are open", len(open))
+	}
+}
+
 func TestAHeadlessRunIsListedAndAlertsWhenItFails(t *testing.T) {
 	u := installedUser(t, "claude")
 	run := func(prompt string, flags ...string) <-chan struct{} {

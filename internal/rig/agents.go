@@ -58,6 +58,10 @@ func (a *Account) StartPane(command ...string) *Pane {
 		if a.T.Failed() {
 			a.T.Log("the pane showed:\n" + p.Screen())
 		}
+		// Gemini CLI outlives a hang-up at a dialog, so the pane's process group is ended outright.
+		if pid := a.Try("tmux", "-S", p.socket, "display-message", "-p", "-t", "%0", "#{?pane_dead,,#{pane_pid}}"); pid != "" {
+			a.Try("kill", "-KILL", "--", "-"+pid)
+		}
 		a.Try("tmux", "-S", p.socket, "kill-server")
 	})
 	return p

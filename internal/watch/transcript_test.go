@@ -16,9 +16,9 @@ const interrupted = `{"type":"user","message":{"content":[{"type":"text","text":
 func TestOnlyWholeNewLinesOfATranscriptAreNews(t *testing.T) {
 	old := `{"type":"ai-title","aiTitle":"Too far back"}` + "\n" + strings.Repeat("x", 2*firstRead) + "\n" + interrupted
 	path := rig.NewAccount(t).Write("transcript.jsonl", old)
-	w, s := New(func(...event.Event) {}), &session{agent: agent.Default}
-	w.Close() // this test does the reading
-	if last := w.followTranscript(s, path); last.Kind != event.Interrupted {
+	end := tail{Transcript: agent.Default.NewTranscript(), path: path}
+	end.read(firstRead)
+	if last := end.Past(); last.Kind != event.Interrupted {
 		t.Errorf("the last step was %+v", last)
 	}
 
@@ -38,7 +38,8 @@ func TestOnlyWholeNewLinesOfATranscriptAreNews(t *testing.T) {
 			t.Fatal(err)
 		}
 		var got []event.Kind
-		for _, e := range w.readTranscript(s) {
+		end.read(maxRead)
+		for _, e := range end.News() {
 			got = append(got, e.Kind)
 		}
 		if !slices.Equal(got, step.want) {
