@@ -176,10 +176,10 @@ func TestFailuresAreAnnouncedWithTheirCause(t *testing.T) {
 
 func TestOneUsageLimitIsOneBannerThatTellsTheSessionsApart(t *testing.T) {
 	u := installedUser(t, "claude")
-	for _, project := range []string{"work/api", "oss/api"} {
-		claude := u.StartClaude(project)
+	panes := []*rig.Pane{u.StartClaude("work/api"), u.StartClaude("oss/api")}
+	u.AwaitRow("oss/api")
+	for _, claude := range panes {
 		claude.Submit("FAIL 429")
-		claude.Await("429)")
 	}
 	u.AwaitBanner("2 sessions failed · usage limit", "work/api", "oss/api")
 	if open := u.OpenBanners(); len(open) != 1 {
