@@ -49,6 +49,11 @@ func TestARefusalCancelsItsRequestInEitherOrderButNotARetry(t *testing.T) {
 	w.session("api").work().request("rm x").emit(refused).ask("make").want("api · needs permission | make (ring)")
 	w.session("web").work().emit(refused).wait(second / 2).request("rm x").ask("make").want("web · needs permission | make (ring)")
 	w.session("docs").work().emit(refused).wait(2 * second).ask("rm x").want("docs · needs permission | rm x (ring)")
+
+	// However soon it is asked again: in the same turn, or after a new prompt.
+	api := newWorld(t).session("api")
+	api.work().request("rm x").emit(refused).ask("rm x").want("api · needs permission | rm x (ring)")
+	api.status(event.AtPrompt).emit(refused).wait(second/10).work().ask("rm x").want("withdrawn", "api · needs permission | rm x (ring)")
 }
 
 func TestEitherHookAloneAlerts(t *testing.T) {

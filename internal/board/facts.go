@@ -31,7 +31,7 @@ type session struct {
 	queued   bool      // a prompt was typed during the turn
 	began    time.Time // when this piece of work began
 	requests []request
-	refusal  request // the latest, with its time
+	refusal  request // one that has not met its request yet
 	released []string
 	stop     *stop    // a reply that may or may not be the end
 	outcome  *outcome // how the last turn ended, until the next prompt or a visit
@@ -84,8 +84,7 @@ func (s *session) record(e event.Event, now time.Time) {
 	case event.Progressed:
 		s.progressed(e, at)
 	case event.Refused:
-		s.refusal = request{Request: e.Request, at: at}
-		s.answered(now, s.wasRefused)
+		s.refused(request{Request: e.Request, at: at}, now)
 	case event.Answered:
 		s.answered(at, func(r request) bool { return r.Token == e.Request.Token })
 	case event.Released:

@@ -34,9 +34,17 @@ func (s *session) asked(r request) {
 	}
 }
 
+func (s *session) refused(refusal request, now time.Time) {
+	s.refusal = refusal
+	if slices.ContainsFunc(s.requests, s.wasRefused) {
+		s.answered(now, s.wasRefused)
+		s.refusal = request{}
+	}
+}
+
 // wasRefused tells the request that a refusal was for from the same one asked again later.
 func (s *session) wasRefused(r request) bool {
-	return !r.nudge && r.Key == s.refusal.Key && r.at.Before(s.refusal.at.Add(hookDelay))
+	return !r.nudge && r.Key == s.refusal.Key && !s.refusal.at.Before(s.turnAt) && r.at.Before(s.refusal.at.Add(hookDelay))
 }
 
 func (s *session) nudged(e event.Event, at time.Time) {
