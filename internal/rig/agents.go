@@ -75,6 +75,11 @@ func (a *Account) StartClaude(project string, args ...string) *Pane {
 	}
 	p := a.StartPane(a.AgentCommand("claude", project, args...)...)
 	p.Await("❯")
+	// The script trusts the folder in advance, but a session that is already open may save its older settings over that.
+	if strings.Contains(p.Screen(), "Accessing workspace") {
+		p.Press("Down", "Enter")
+		p.Await("Claude Code v")
+	}
 	return p
 }
 
