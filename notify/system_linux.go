@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/godbus/dbus/v5"
 
@@ -18,6 +19,8 @@ const (
 	service     = "org.freedesktop.Notifications"
 	servicePath = "/org/freedesktop/Notifications"
 	busService  = "org.freedesktop.DBus"
+
+	closePatience = 250 * time.Millisecond
 )
 
 // freedesktop shows banners through the notification daemon on the session bus.
@@ -236,7 +239,11 @@ func (f *freedesktop) withdraw(ctx context.Context, h handle) {
 		return
 	}
 	if owner, sameBus := strings.CutPrefix(h.Scope, b.id); sameBus {
-		b.conn.Object(owner, servicePath).Call(service+".CloseNotification", dbus.FlagNoReplyExpected|dbus.FlagNoAutoStart, h.number())
+		// dunst can hang for good under a burst of these, so each awaits its reply, and then gives it a breath.
+		paced, cancel := context.WithTimeout(ctx, closePatience)
+		defer cancel()
+		b.conn.Object(owner, servicePath).CallWithContext(paced, service+".CloseNotification", dbus.FlagNoAutoStart, h.number())
+		time.Sleep(time.Millisecond)
 		// The daemon may be frozen, so wait only for the bus: we may be about to hang up on it.
 		b.conn.BusObject().CallWithContext(ctx, busService+".GetId", 0)
 	}

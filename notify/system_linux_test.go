@@ -194,7 +194,9 @@ func TestFrozenDaemonOrBus(t *testing.T) {
 			rig.Eventually(t, "the latest text", func() bool {
 				return slices.ContainsFunc(d.OpenBanners(), func(b rig.Banner) bool { return b.Title == "session 1999" })
 			})
-			d.Close()
+			for i := range 200 { // not Close, which gives up after two seconds
+				d.Withdraw(fmt.Sprint(i))
+			}
 			d.awaitCount(0)
 		})
 	}
