@@ -16,6 +16,7 @@ const (
 	Install     = "install" // an agent's name
 	ConnectWSL  = "wsl"     // a distribution's name
 	Uninstall   = "uninstall"
+	Inbox       = "inbox"        // the key of the session to review, or ""
 	Mute        = "mute"         // a duration; 0 unmutes
 	MuteProject = "mute-project" // a project's key
 	Toggle      = "toggle"       // a toggle's name

@@ -5,6 +5,7 @@ type Request struct {
 	Key     string // the same for a request and for the end of its tool
 	Need    Need
 	Text    string
+	Content *Content // nil if Text is all that is known
 	Choices []Choice // what can be answered from outside the terminal
 	Token   string   // names the hook that is held for it, if any
 }

@@ -51,9 +51,19 @@ func Eventually(t testing.TB, what string, done func() bool) {
 
 // Root is the top folder of the source tree.
 func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..", "..")
+	return root
 }
+
+// root is found from the folder that the test starts in, because a build with -trimpath records no path.
+var root = func() string {
+	dir, _ := os.Getwd()
+	for {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil || dir == filepath.Dir(dir) {
+			return dir
+		}
+		dir = filepath.Dir(dir)
+	}
+}()
 
 // Script is the path of one of the rig's scripts.
 func Script(name string) string {
