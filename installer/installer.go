@@ -16,6 +16,7 @@ import (
 // Options shape an Install or an Uninstall.
 type Options struct {
 	Agent     string // which agent Install connects; "" means "claude"
+	Extension string // if set, Install adds the extension with this name, and does nothing else
 	HooksOnly bool   // Install neither sets start at login nor starts the app
 	DryRun    bool   // change nothing, and report what would change
 	FromApp   bool   // the running app is the caller, so do not start, quit or replace it
@@ -78,6 +79,9 @@ type job struct {
 }
 
 func (j *job) install(ctx context.Context) error {
+	if j.Extension != "" {
+		return j.addExtension(ctx)
+	}
 	a, err := agentNamed(j.Agent)
 	if err != nil {
 		return err
@@ -116,6 +120,7 @@ func (j *job) install(ctx context.Context) error {
 		if err := j.offerWSL(ctx); err != nil {
 			return err
 		}
+		j.renewAndOfferExtensions(ctx)
 		if j.HooksOnly {
 			j.noteOldApp(ctx)
 			return nil
@@ -144,6 +149,7 @@ func (j *job) uninstall(ctx context.Context) error {
 	if err := j.quitApp(ctx); err != nil {
 		return err
 	}
+	j.removeExtensions(ctx)
 	if err := j.unregister(ctx); err != nil {
 		return err
 	}

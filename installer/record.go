@@ -28,6 +28,7 @@ type record struct {
 	Connections []connection `json:"connections,omitempty"`
 	Files       []string     `json:"files,omitempty"`
 	Dirs        []string     `json:"dirs,omitempty"`
+	Extensions  []string     `json:"extensions,omitempty"`
 	NoLogin     bool         `json:"no_login,omitempty"`
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 
 	"beckon/installer"
 	"beckon/internal/agent"
+	"beckon/internal/extension"
 )
 
 func installCommand() *cobra.Command {
@@ -29,14 +31,25 @@ folder, as they do for the agents: ` + strings.Join(variables, ", ") + ".",
 		Example: "  beckon install --dry-run\n  beckon install --agent codex",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if cmd.Flags().Changed("extension") {
+				if options.Extension == "" {
+					return errors.New("--extension needs a name: " + strings.Join(extension.Names(), ", "))
+				}
+				return runInstaller(cmd, installer.Install, options, "The extension is already installed.")
+			}
 			return runInstaller(cmd, installer.Install, options, "Beckon is already installed.")
 		},
 	}
 	cmd.Flags().StringVar(&options.Agent, "agent", agent.Default.Name,
 		"the `NAME` of the agent to connect: "+strings.Join(names, ", "))
+	cmd.Flags().StringVar(&options.Extension, "extension", "",
+		"only add Beckon's extension with this `NAME`: "+strings.Join(extension.Names(), ", "))
+	cmd.MarkFlagsMutuallyExclusive("extension", "agent")
 	cmd.Flags().BoolVar(&options.HooksOnly, "hooks-only", false, "do not start the app, now or at login")
 	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "print the change and make none")
 	_ = cmd.RegisterFlagCompletionFunc("agent", completeAgent) // fails only for an unknown flag
+	_ = cmd.RegisterFlagCompletionFunc("extension",
+		cobra.FixedCompletions(extension.Names(), cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }
 
@@ -54,7 +67,8 @@ func uninstallCommand() *cobra.Command {
 		Use:   "uninstall",
 		Short: "Remove Beckon and its hooks from every agent",
 		Long: `Uninstall takes Beckon's hooks out of every settings file that it added them to, quits
-the app, and removes its programs, login entry, state and log. Your config.toml stays.`,
+the app, and removes its programs, extensions, login entry, state and log.
+Your config.toml stays.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return runInstaller(cmd, installer.Uninstall, options, "Beckon is not installed.")

@@ -9,12 +9,13 @@ import (
 
 // The verbs, each with what its argument is.
 const (
-	Focus       = "focus"   // a session's key
-	Dismiss     = "dismiss" // a session's key
-	Answer      = "answer"  // see ForAnswer
-	OpenFolder  = "folder"  // a local folder
-	Install     = "install" // an agent's name
-	ConnectWSL  = "wsl"     // a distribution's name
+	Focus       = "focus"     // a session's key
+	Dismiss     = "dismiss"   // a session's key
+	Answer      = "answer"    // see ForAnswer
+	OpenFolder  = "folder"    // a local folder
+	Install     = "install"   // an agent's name
+	ConnectWSL  = "wsl"       // a distribution's name
+	Extension   = "extension" // the name of the extension to add
 	Uninstall   = "uninstall"
 	Inbox       = "inbox"        // the key of the session to review, or ""
 	Mute        = "mute"         // a duration; 0 unmutes

@@ -71,6 +71,8 @@ func (u *ui) act(c click) {
 		u.setUp(func() { u.install(argument) })
 	case action.ConnectWSL:
 		u.setUp(func() { u.connectWSL(argument) })
+	case action.Extension:
+		u.setUp(func() { u.addExtension(argument) })
 	case action.Uninstall:
 		u.setUp(u.uninstall)
 	case action.Login:

@@ -47,6 +47,7 @@ var invitation = action.New(action.Install, agent.Default.Name)
 // and from then on watches that the hooks stay.
 func (u *ui) invite() {
 	go u.watchHooks()
+	go u.renewExtensions()
 	if system.start != nil {
 		system.start(u)
 	}
@@ -109,6 +110,7 @@ func (u *ui) install(name string) {
 	u.notifier.AskPermission()
 	u.notifier.Withdraw(invitation)
 	u.showSample("Beckon is installed", strings.Join(report.Notes, " "))
+	u.offerExtensions()
 }
 
 // showSample runs off the loop.

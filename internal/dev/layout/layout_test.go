@@ -20,7 +20,9 @@ var layers = []struct{ name, imports string }{
 	{"doctor", "*"},
 	{"selftest", "*"},
 
-	{"installer", "agent hookfile appfiles control remote store sys/paths assets version sys/macos selftest/step"},
+	{"installer", "extension agent hookfile appfiles control remote store " +
+		"sys/paths assets version sys/macos selftest/step"},
+	{"extension", "focus/desktop focus/query focus/terminal sys/ version"},
 	{"appfiles", "assets version sys/macos"},
 
 	{"output", "alert config session notify output/push"},

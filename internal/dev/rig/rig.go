@@ -39,6 +39,17 @@ func Need(t testing.TB, programs ...string) {
 	}
 }
 
+// Slow skips the test unless BECKON_TEST_SLOW is set, as in CI's stage "slow". That stage picks its tests by name.
+func Slow(t testing.TB) {
+	t.Helper()
+	if !strings.HasPrefix(t.Name(), "TestSlow") {
+		t.Fatal("the name of a slow test must start with TestSlow")
+	}
+	if os.Getenv("BECKON_TEST_SLOW") == "" {
+		t.Skip("this test is slow, and BECKON_TEST_SLOW is not set")
+	}
+}
+
 // Eventually waits until done returns true.
 func Eventually(t testing.TB, what string, done func() bool) {
 	t.Helper()

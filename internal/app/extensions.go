@@ -1,0 +1,60 @@
+package app
+
+import (
+	"strings"
+
+	"beckon/installer"
+	"beckon/internal/action"
+	"beckon/internal/extension"
+	"beckon/notify"
+)
+
+// extensionNotice is the id of the banner that says what became of an extension.
+const extensionNotice = "extension-notice"
+
+// offerExtensions shows a banner for each extension that would help. It runs off the loop.
+func (u *ui) offerExtensions() {
+	for _, e := range extension.All() {
+		titles := extension.WantedBy(e.Find(u.ctx))
+		if titles == "" {
+			continue
+		}
+		request := "To add it, run: " + e.Command()
+		if u.notifier.Info(u.ctx).Clicks {
+			request = "Click to add it."
+		}
+		add := action.New(action.Extension, e.Name)
+		u.notifier.Show(notify.Banner{
+			ID:      add,
+			Title:   "Add Beckon's extension to " + titles + "?",
+			Body:    "Without it, " + e.Without + ". " + request,
+			Buttons: []notify.Button{{Key: add, Label: "Add it"}},
+		})
+	}
+}
+
+// addExtension runs off the loop.
+func (u *ui) addExtension(name string) {
+	report, err := installer.Install(u.ctx, installer.Options{Extension: name, FromApp: true})
+	if err != nil {
+		u.reportError(extensionNotice, "The extension could not be added", err)
+		return
+	}
+	u.notifier.Withdraw(action.New(action.Extension, name))
+	u.showExtensionNotes("The extension is added", report)
+}
+
+// renewExtensions covers the upgrades that run no install: by a package manager, or of the extended program.
+// It runs off the loop, once, at start.
+func (u *ui) renewExtensions() {
+	report, err := installer.RenewExtensions(u.ctx)
+	if err != nil {
+		u.reportError(extensionNotice, "An extension could not be updated", err)
+	} else if len(report.Notes) > 0 {
+		u.showExtensionNotes("An extension needs you", report)
+	}
+}
+
+func (u *ui) showExtensionNotes(title string, report installer.Report) {
+	u.notifier.Show(notify.Banner{ID: extensionNotice, Title: title, Body: strings.Join(report.Notes, " ")})
+}

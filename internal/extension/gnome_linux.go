@@ -1,0 +1,3 @@
+package extension
+
+var ofThisSystem []*Extension
