@@ -25,6 +25,14 @@ type TitleRaiser interface {
 	TitleFix(ctx context.Context) string
 }
 
+// A Follower is a desktop that tells when another window gets the keyboard, so that nobody has to keep asking.
+type Follower interface {
+	// Follow calls changed once when it has begun to listen, and then after each change of focus.
+	// It returns when ctx ends or the connection dies, or at once if the desktop cannot tell.
+	// The desktop must have been opened with the same ctx, which keeps its connections open.
+	Follow(ctx context.Context, changed func()) error
+}
+
 // A Kind is a window system.
 type Kind struct {
 	// Env lists the variables that lead to it. After a change, run `go generate ./internal/hookenv`.

@@ -61,6 +61,12 @@ type TabState struct {
 	Latest  bool   // it has the keyboard whenever the terminal does
 	Focused bool   // it has the keyboard now
 	Window  string // its window's alias, or ""
+
+	// Beside says that it is a split of the tab that its window shows, and is on screen, though it lacks the keyboard.
+	Beside bool
+	// Signalled says that query.Changed is called whenever this state changes.
+	// Otherwise the terminal is asked again and again while its window is in front.
+	Signalled bool
 }
 
 // ErrNoControl comes from a terminal's functions when its remote control is off.
