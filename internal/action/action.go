@@ -20,7 +20,9 @@ const (
 	Inbox       = "inbox"        // the key of the session to review, or ""
 	Mute        = "mute"         // a duration; 0 unmutes
 	MuteProject = "mute-project" // a project's key
+	MuteSession = "mute-session" // a session's key
 	Toggle      = "toggle"       // a toggle's name
+	EditSettings = "settings"
 	Login       = "login"
 	Doctor      = "doctor"
 	Sample      = "sample"

@@ -1,7 +1,6 @@
 package alert
 
 import (
-	"slices"
 	"time"
 
 	"beckon/internal/session"
@@ -18,19 +17,27 @@ type Policy struct {
 	AnnounceEnds bool
 
 	QuietHours    session.Hours
-	MutedUntil    time.Time
-	MutedProjects []string
+	Mutes []session.Mute
+}
+
+// SessionMuted is the reason for no alert of a session that is muted by itself.
+const SessionMuted Reason = "the session is muted"
+
+var muteReasons = map[session.Scope]Reason{
+	session.Everything: Muted,
+	session.OneProject: ProjectMuted,
+	session.OneSession: SessionMuted,
 }
 
 // whyMuted names the mute that covers a session now, or returns "".
 func (p Policy) whyMuted(s session.Session, now time.Time) Reason {
-	switch {
-	case now.Before(p.MutedUntil):
-		return Muted
-	case p.QuietHours.Contain(now):
+	for _, mute := range p.Mutes {
+		if mute.Covers(s) && !mute.Over(now) {
+			return muteReasons[mute.Scope]
+		}
+	}
+	if p.QuietHours.Contain(now) {
 		return QuietHours
-	case slices.Contains(p.MutedProjects, s.ProjectKey()):
-		return ProjectMuted
 	}
 	return ""
 }

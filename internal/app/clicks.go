@@ -62,9 +62,11 @@ func (u *ui) act(c click) {
 		go u.openFolder(argument)
 	case action.Mute:
 		span, _ := time.ParseDuration(argument) // the menu wrote it
-		u.mute(span)
+		u.muteEverything(span)
 	case action.MuteProject:
-		u.flipProject(argument)
+		u.flipMute(projectMute(argument))
+	case action.MuteSession:
+		u.flipMute(sessionMute(argument))
 	case action.Toggle:
 		u.flipToggle(argument)
 	case action.Install:

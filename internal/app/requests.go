@@ -20,7 +20,9 @@ import (
 )
 
 // aboutSessions lists the operations whose answer takes in every hook that came before the request.
-var aboutSessions = []string{control.OpStatus, control.OpWatch, control.OpReports, control.OpFocus, control.OpSelect}
+var aboutSessions = []string{
+	control.OpStatus, control.OpWatch, control.OpReports, control.OpFocus, control.OpSelect, control.OpMuteNamed,
+}
 
 // handle deals with one connection, on its own goroutine.
 func (a *app) handle(c *server.Conn) {
@@ -112,13 +114,8 @@ func (u *ui) respond(request control.Request) (result any, err error) {
 	switch request.Op {
 	case control.OpFocus:
 		return u.focusByName(request.Argument)
-	case control.OpMute:
-		span, err := time.ParseDuration(request.Argument)
-		if err == nil {
-			u.do(func() { u.mute(span) })
-			u.writer.flush()
-		}
-		return nil, err
+	case control.OpMute, control.OpMuteNamed, control.OpUnmuteNamed, control.OpMuteSession, control.OpUnmuteSession:
+		return u.respondToMute(request)
 	case control.OpReach:
 		pid, err := strconv.Atoi(request.Argument)
 		if err != nil {
@@ -146,6 +143,9 @@ func (u *ui) respond(request control.Request) (result any, err error) {
 
 func (a *app) status() control.Status {
 	status := control.Status{Sessions: []control.Session{}}
+	if a.ui != nil {
+		status.Mutes = a.ui.listMutes(a.ui.mutes())
+	}
 	for _, s := range a.board.Sessions() {
 		status.Sessions = append(status.Sessions, control.Session{
 			ID:      s.Origin.ID,
@@ -158,6 +158,7 @@ func (a *app) status() control.Status {
 			Detail:  strings.Join(s.Details(), " "),
 			Since:   s.Since.UTC().Truncate(time.Second),
 			Label:   s.Label(false),
+			Muted:   a.ui != nil && a.ui.isMuted(s),
 		})
 	}
 	return status

@@ -3,9 +3,7 @@ package app
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
-	"time"
 
 	"beckon/internal/action"
 	"beckon/internal/alert"
@@ -94,13 +92,13 @@ func (u *ui) applySettings() {
 		HideDetails:   u.on(session.HideDetails),
 		AnnounceEnds:  u.on(session.AnnounceEnds),
 		QuietHours:    u.config.QuietHours.Hours,
-		MutedUntil:    u.preferences.MutedUntil,
-		MutedProjects: u.preferences.MutedProjects,
+Mutes: u.preferences.Mutes(u.now),
 	}
 	for _, after := range u.config.Reminders {
 		policy.Reminders = append(policy.Reminders, after.Duration)
 	}
 	u.alerts.SetPolicy(policy, u.now)
+	u.muteEdges = u.nextMuteEdges()
 	u.board.SetSettings(board.Settings{
 		AlwaysCount:     u.config.AlwaysCount,
 		NeverCount:      u.config.NeverCount,
@@ -113,22 +111,6 @@ func (u *ui) applySettings() {
 func (u *ui) chosen() {
 	u.applySettings()
 	u.writer.savePreferences(u.preferences)
-}
-
-func (u *ui) mute(span time.Duration) {
-	u.preferences.MuteFor(span, u.now)
-	u.chosen()
-}
-
-func (u *ui) flipProject(key string) {
-	projects := slices.Clone(u.preferences.MutedProjects) // the old list may be on its way to the disk
-	if slices.Contains(projects, key) {
-		projects = slices.DeleteFunc(projects, func(muted string) bool { return muted == key })
-	} else {
-		projects = append(projects, key)
-	}
-	u.preferences.MutedProjects = projects
-	u.chosen()
 }
 
 func (u *ui) flipToggle(name string) {

@@ -9,6 +9,7 @@ import (
 
 	"beckon/internal/board"
 	"beckon/internal/config"
+	"beckon/internal/control"
 	"beckon/internal/deadline"
 	"beckon/internal/session"
 	"beckon/notify"
@@ -74,6 +75,11 @@ func (s *Simulated) MenuClicked(c tray.Click) { s.ui.menuClicked(c) }
 
 // Focus does what "beckon focus" does.
 func (s *Simulated) Focus(name string) (label string, err error) { return s.ui.focusByName(name) }
+
+// Request does what the app does for a command that needs a desktop.
+func (s *Simulated) Request(op, argument string) (any, error) {
+	return s.ui.respond(control.Request{Op: op, Argument: argument})
+}
 
 // CheckOutputs returns what the doctor would hear of the outputs.
 func (s *Simulated) CheckOutputs() []session.Finding { return s.ui.checkOutputs(s.ui.ctx) }

@@ -75,7 +75,8 @@ func (a *app) streamStatus(r responder) error {
 	var last control.Status
 	return a.follow(r, newFollower(), func(map[string]session.Session) []any {
 		status := a.status()
-		if last.Sessions != nil && slices.Equal(status.Sessions, last.Sessions) {
+		same := slices.Equal(status.Sessions, last.Sessions) && slices.Equal(status.Mutes, last.Mutes)
+		if same && last.Sessions != nil {
 			return nil
 		}
 		last = status

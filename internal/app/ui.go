@@ -35,6 +35,7 @@ type ui struct {
 	configErr     error
 	problems      []menu.Problem
 	preferences   session.Preferences
+	muteEdges muteEdges
 	setup         setupState
 	settingUp     bool
 	uninstalled   bool
@@ -109,6 +110,7 @@ func (u *ui) changed(s session.Session) {
 }
 
 func (u *ui) advance(clock *deadline.Clock) {
+	u.advanceMutes(clock)
 	u.alerts.Advance(u.now)
 	for orders := u.alerts.Orders(); len(orders) > 0; orders = u.alerts.Orders() {
 		for _, order := range orders {

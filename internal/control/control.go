@@ -26,7 +26,7 @@ const (
 	OpWatch      = "watch"       // replies Status, again at each change
 	OpEvents     = "events"      // replies nothing, then each Payload
 	OpFocus      = "focus"       // an id, a project or ""; replies the session's label
-	OpMute       = "mute"        // a duration; 0 unmutes
+	OpMute       = "mute"        // a duration; 0 ends every mute
 	OpReach      = "reach"       // a pid; replies what a click would reach of that process's terminal
 	OpSample     = "sample"      // shows a banner
 	OpSamplePush = "sample-push" // sends a sample to the push URLs that the app has; replies []session.Finding
@@ -100,6 +100,7 @@ func (l Link) Phrase() string {
 // Status is what "beckon status --json" prints. Its fields are a promise to other programs.
 type Status struct {
 	Sessions []Session `json:"sessions"`
+	Mutes    []Mute    `json:"mutes,omitempty"`
 }
 
 // Session is one row of Status.
@@ -114,6 +115,7 @@ type Session struct {
 	Detail  string        `json:"detail"`
 	Since   time.Time     `json:"since"`
 	Label   string        `json:"label"` // as the menu names it
+	Muted   bool          `json:"muted"` // a mute, or the quiet hours, hold back its alerts
 }
 
 // Payload is a hook's payload as it arrived.

@@ -98,6 +98,12 @@ Muted until 13:00
   ▸ Mute docs ✓
   ▸ Mute infra
   ▸ Mute web
+  ▸ --
+  ▸ Mute session docs
+  ▸ Mute session infra · Backups
+  ▸ Mute session infra · Tests
+  ▸ Mute session infra · Upgrade
+  ▸ Mute session web
 Settings
   ▸ Play sounds (set in config.toml)
   ▸ Answer from banners ✓

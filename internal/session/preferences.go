@@ -5,17 +5,13 @@ import "time"
 // Preferences are what the user has chosen in the menu.
 type Preferences struct {
 	Toggles
-	MutedUntil    time.Time `json:"muted_until,omitzero"`
-	MutedProjects []string  `json:"muted_projects,omitempty"`
-	Invited       bool      `json:"invited,omitempty"` // to install, once
-}
 
-// MuteFor mutes from now on; a span of 0 unmutes. The end is by the wall clock, so that sleep counts.
-func (p *Preferences) MuteFor(span time.Duration, now time.Time) {
-	p.MutedUntil = time.Time{}
-	if span > 0 {
-		p.MutedUntil = now.Add(span).Round(0)
-	}
+	// Mutes reads these three as one list, and SetMutes writes them.
+	MutedUntil    time.Time `json:"muted_until,omitzero"`     // everything
+	MutedProjects []string  `json:"muted_projects,omitempty"` // with no end
+	OtherMutes    []Mute    `json:"mutes,omitempty"`
+
+	Invited bool `json:"invited,omitempty"` // to install, once
 }
 
 // Toggles can be set in the menu and in config.toml. Nil means not set.
