@@ -1,8 +1,14 @@
 // Chooses Allow in the prompt that macOS shows at Beckon's first start. It needs the Accessibility permission.
 // The prompt is a banner, whose choices are accessibility actions. Its depth differs between versions of macOS.
 
+/**
+ * @param {Scriptable} element
+ * @returns {boolean}
+ */
 function allow(element) {
-  const action = element.actions().find((a) => a.description() === "Allow");
+  /** @type {Scriptable[]} */
+  const actions = element.actions();
+  const action = actions.find((a) => a.description() === "Allow");
   if (action) {
     action.perform();
     return true;

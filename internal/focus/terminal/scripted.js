@@ -2,20 +2,47 @@
 // "list" prints every surface (a tab or a split) as JSON, "front" only the one
 // that has the keyboard when its app does, and "select" brings one forward.
 
-// Closed windows linger, and older versions lack some properties.
+/**
+ * Closed windows linger, and older versions lack some properties.
+ * @template T
+ * @param {() => T | null | undefined} ask
+ * @param {T} otherwise
+ * @returns {T}
+ */
 function attempt(ask, otherwise) {
   try {
     const answer = ask();
     return answer === null || answer === undefined ? otherwise : answer;
-  } catch (error) {
+  } catch {
     return otherwise;
   }
 }
 
-function tabsOf(app) {
-  return app.windows().flatMap(window => attempt(() => window.tabs(), []).map(tab => ({ window, tab })));
+/**
+ * @param {() => Scriptable[]} ask
+ * @returns {Scriptable[]}
+ */
+function listed(ask) {
+  return attempt(ask, []);
 }
 
+/** @param {Scriptable} app */
+function tabsOf(app) {
+  /** @type {Scriptable[]} */
+  const windows = app.windows();
+  return windows.flatMap(window => listed(() => window.tabs()).map(tab => ({ window, tab })));
+}
+
+/**
+ * @typedef {object} Terminal
+ * @property {(app: Scriptable) => Scriptable[]} all
+ * @property {(app: Scriptable) => Scriptable} front
+ * @property {(surface: Scriptable) => string} id
+ * @property {(surface: Scriptable) => Record<string, string>} describe
+ * @property {(app: Scriptable, surface: Scriptable) => void} select
+ */
+
+/** @type {Record<string, Terminal>} */
 const terminals = {
   'com.apple.Terminal': {
     all: tabsOf,
@@ -27,21 +54,22 @@ const terminals = {
       window.miniaturized = false;
       tab.selected = true;
       window.index = 1;
-      attempt(() => (window.frontmost = true));
+      attempt(() => (window.frontmost = true), false);
     },
   },
   'com.googlecode.iterm2': {
     all: app => tabsOf(app).flatMap(({ window, tab }) =>
-      attempt(() => tab.sessions(), []).map(session => ({ window, tab, session }))),
+      listed(() => tab.sessions()).map(session => ({ window, tab, session }))),
     front: app => ({ session: app.currentWindow().currentSession() }),
     id: ({ session }) => session.id(),
     describe({ session }) {
       const tty = attempt(() => session.tty(), '');
+      /** @param {string} named */
       const variable = named => String(attempt(() => session.variable({ named }), ''));
       return { tty, tmuxPane: variable('tmuxWindowPane'), tmuxSession: variable('tmuxClientName') };
     },
     select(app, { window, tab, session }) {
-      attempt(() => (window.miniaturized = false));
+      attempt(() => (window.miniaturized = false), false);
       window.select();
       tab.select();
       session.select();
@@ -56,6 +84,7 @@ const terminals = {
   },
 };
 
+/** @param {string[]} argv */
 function run(argv) {
   const [bundle, verb, wanted] = argv;
   const terminal = terminals[bundle];
@@ -63,6 +92,7 @@ function run(argv) {
   if (!app.running()) {
     throw new Error('the terminal has quit'); // any other question would start it
   }
+  /** @param {Scriptable} surface */
   const idOf = surface => attempt(() => terminal.id(surface), '');
   if (verb === 'select') {
     const surface = terminal.all(app).find(surface => idOf(surface) === wanted);

@@ -52,6 +52,7 @@ function iTermWindow(tab) {
 
 // Without a tty it is Ghostty 1.3, and its title is the last one in its output.
 function ghosttyTerminal(tab) {
+  // eslint-disable-next-line no-control-regex -- a title is set by an escape sequence
   const titles = () => [...fs.readFileSync(tab.Output, 'utf8').matchAll(/\x1b\]2;(.*?)\x07/g)];
   const name = () => (tab.Output && titles().pop()?.[1]) || 'zsh';
   return { tab, id: () => tab.ID, tty: () => tab.TTY || missing(), name };
