@@ -40,6 +40,8 @@ type Agent struct {
 	Identify func(args []string) Role
 	// Holdable is a quick look at a payload, true for all that might be held for an answer. It may be nil.
 	Holdable func(payload []byte) bool
+	// Decide makes the answer to a request that has Verbs. It is nil for an agent that no hook can answer.
+	Decide func(session.Request, session.Decision) (session.Choice, error)
 	// An agent that keeps status files has them in StatusFolder, inside its ConfigDir.
 	// ReadStatus reads one, and is nil for other agents.
 	StatusFolder string
@@ -169,9 +171,10 @@ func reply(markdown string) session.Event {
 	end := strings.TrimRight(markdown, closers)
 	asks := strings.HasSuffix(end, "?") || strings.HasSuffix(end, "？") || strings.HasSuffix(end, "؟")
 	return session.Event{
-		Kind:   session.Stopped,
-		Text:   text.Prose(markdown, maxText),
-		Sequel: session.Sequel{Question: asks},
+		Kind:    session.Stopped,
+		Text:    text.Prose(markdown, maxText),
+		Content: markdownContent(markdown),
+		Sequel:  session.Sequel{Question: asks},
 	}
 }
 

@@ -21,6 +21,7 @@ var Default = register(&Agent{
 	Check:         checkClaude,
 	Identify:      identifyClaude,
 	Holdable:      func(payload []byte) bool { return bytes.Contains(payload, []byte(`"PermissionRequest"`)) },
+	Decide:        decideClaude,
 	StatusFolder:  "sessions",
 	ReadStatus:    readClaudeStatus,
 	resume:        "claude --resume",

@@ -117,11 +117,16 @@ func promptKey(prompt string) string {
 
 func (p claudePayload) permissionRequest(env map[string]string) session.Event {
 	e := session.Event{Kind: session.Asked, Request: claudeRequest(p.Tool, p.Input, p.Cwd)}
+	e.Request.Content = contentOf(p.Tool, p.Input, p.Cwd)
 	// In a terminal, a subagent's dialog does not appear until its hooks have left. A host's does.
 	inTerminal := cmp.Or(env["CLAUDE_CODE_ENTRYPOINT"], "cli") == "cli"
-	if p.Subagent == "" || !inTerminal {
-		e.Request.Choices = claudeChoices(p.Tool, p.Input)
+	if p.Subagent != "" && inTerminal {
+		e.Request.Why = "A subagent asks this, and in a terminal only its own dialog can answer it."
+		return e
 	}
+	e.Request.Content.Rule = claudeRule(e.Request.Content)
+	e.Request.Choices = claudeChoices(p.Tool, p.Input)
+	offerVerbs(&e.Request, p.Input)
 	return e
 }
 

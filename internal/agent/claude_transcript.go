@@ -164,8 +164,10 @@ func (t *claudeTranscript) readAssistant(l claudeLine) transcriptLine {
 		if block.Name == "SendMessage" {
 			t.wakeTeammates(block.Input)
 		}
+		request := claudeRequest(block.Name, block.Input, l.Cwd)
+		request.Content = contentOf(block.Name, block.Input, l.Cwd)
 		return transcriptLine{
-			event:     session.Event{Kind: session.Asked, Request: claudeRequest(block.Name, block.Input, l.Cwd)},
+			event:     session.Event{Kind: session.Asked, Request: request},
 			call:      block.ID,
 			delegates: block.Name == "Agent" || block.Name == "Task",
 		}

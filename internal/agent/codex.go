@@ -116,6 +116,7 @@ func translateCodex(payload []byte, _ map[string]string) (session.Event, error) 
 		e.Kind = session.Asked
 		input := readInput(p.Input)
 		e.Request = input.describe(p.Tool)
+		e.Request.Content = contentOf(p.Tool, p.Input, p.Cwd)
 		e.Command = input.Command
 	case p.Event == "PostToolUse":
 		e.Kind = session.Progressed
@@ -191,7 +192,7 @@ func (t *codexTranscript) readStep(step codexStep) (line transcriptLine) {
 	case step.Name == "update_goal": // the model's way to say that the goal is met, or cannot be
 		t.hasGoal = false
 	case step.Item.Type == "Plan":
-		t.plan = text.Prose(step.Item.Text, maxText)
+		t.plan = step.Item.Text
 	case step.Item.Type == "HookPrompt": // a Stop hook has sent the agent back to work
 		line.event.Kind = session.Progressed
 		line.news.Kind = session.Progressed
@@ -208,7 +209,8 @@ func (t *codexTranscript) readStep(step codexStep) (line transcriptLine) {
 	case step.Type == "task_complete":
 		line.event = reply(step.Reply)
 		line.event.Sequel.Routine = t.hasGoal
-		line.event.Sequel.Plan = t.plan
+		line.event.Sequel.Plan = text.Prose(t.plan, maxText)
+		line.event.Sequel.WholePlan = markdownContent(t.plan)
 		line.completes = true
 	}
 	return line

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strings"
 	"time"
@@ -59,13 +60,10 @@ func identifyGemini(args []string) Role {
 
 type geminiPayload struct {
 	hookFields
-	Notification string `json:"notification_type"`
-	Reply        string `json:"prompt_response"`
-	Reason       string `json:"reason"`
-	Details      struct {
-		Type, Title, Command, FilePath, ToolName string
-		URLs                                     []string
-	} `json:"details"`
+	Notification string          `json:"notification_type"`
+	Reply        string          `json:"prompt_response"`
+	Reason       string          `json:"reason"`
+	Details      json.RawMessage `json:"details"`
 }
 
 func translateGemini(payload []byte, env map[string]string) (session.Event, error) {
@@ -73,7 +71,7 @@ func translateGemini(payload []byte, env map[string]string) (session.Event, erro
 	if err := decode(payload, &p); err != nil {
 		return session.Event{}, err
 	}
-	e := session.Event{Origin: p.origin(env["GEMINI_PROJECT_DIR"])}
+	var e session.Event
 	switch {
 	case p.Event == "SessionStart":
 		e.Kind = session.Opened
@@ -81,17 +79,19 @@ func translateGemini(payload []byte, env map[string]string) (session.Event, erro
 		e.Kind = session.Prompted
 	case p.Event == "BeforeTool" && p.Tool == "ask_user": // its notification lacks the question
 		e.Kind, e.Request = session.Asked, readInput(p.Input).describe(p.Tool)
+		e.Request.Content = contentOf(p.Tool, p.Input, p.Cwd)
 	case p.Event == "Notification" && p.Notification == "ToolPermission":
 		p.notification(&e)
 	case p.Event == "AfterTool":
 		e.Kind, e.Request.Key = session.Progressed, geminiKey(p.Tool, readInput(p.Input))
 	case p.Event == "AfterAgent":
-		e.Kind, e.Text = session.Stopped, text.Prose(strings.TrimPrefix(p.Reply, "[no response text]"), maxText)
+		e = reply(strings.TrimPrefix(p.Reply, "[no response text]"))
 	case p.Event == "SessionEnd" && p.Reason == "clear":
 		e.Kind, e.Ending = session.Closed, session.Replaced
 	case p.Event == "SessionEnd": // /quit and a closed terminal look alike
 		e.Kind = session.Closed
 	}
+	e.Origin = p.origin(env["GEMINI_PROJECT_DIR"])
 	return e, nil
 }
 
@@ -107,10 +107,16 @@ func geminiKey(tool string, input toolInput) string {
 }
 
 func (p geminiPayload) notification(e *session.Event) {
-	switch d := p.Details; d.Type {
+	var d struct {
+		Type, Title, Command, FilePath, ToolName string
+		URLs                                     []string
+	}
+	_ = decode(p.Details, &d) // with no details it is a plain notification
+	switch d.Type {
 	case "exec":
 		e.Kind = session.Asked
 		e.Request = toolInput{Command: d.Command}.describe("Shell")
+		e.Request.Content = contentOf("Shell", p.Details, p.Cwd)
 		e.Command = d.Command
 	case "ask_user":
 		e.Kind, e.Need = session.Notified, session.Question
@@ -119,6 +125,7 @@ func (p geminiPayload) notification(e *session.Event) {
 	default:
 		e.Kind, e.Need = session.Notified, session.Permission
 		e.Text = text.Line(text.Join(d.Title, cmp.Or(d.FilePath, strings.Join(d.URLs, " "), d.ToolName)), maxText)
+		e.Content = contentOf(d.Title, p.Details, p.Cwd)
 	}
 }
 
@@ -139,7 +146,8 @@ func readGeminiLine(line []byte) transcriptLine {
 		e.Kind = session.Failed
 		e.Text, e.Cause = apiError(strings.Trim(l.Content, "[]"))
 	case l.Type == "gemini" && l.Content != "" && len(l.ToolCalls) == 0:
-		e.Kind, e.Text = session.Stopped, text.Prose(l.Content, maxText)
+		e = reply(l.Content)
+		e.At = l.Timestamp
 	case l.Type == "user":
 		e.Kind = session.Progressed
 	}

@@ -48,14 +48,14 @@ type row struct {
 	origin       session.Origin
 	promptWindow session.PromptWindow
 	view         session.View
-	choices      []session.Choice
+	requests     []session.Request
 }
 
 func (r *row) listing() *row { return r }
 
 type conclusion struct {
 	view          session.View
-	choices       []session.Choice
+	requests      []session.Request
 	rule, timeout string
 	released      []string
 	forget        bool
@@ -153,7 +153,13 @@ func (b *Board) Sessions() []session.Session {
 
 func (b *Board) export(r *row) session.Session {
 	s := session.Session{
-		View: r.view, Key: r.key, Host: r.host, Origin: r.origin, Names: b.names.of(r), Choices: r.choices,
+		View:     r.view,
+		Key:      r.key,
+		Host:     r.host,
+		Origin:   r.origin,
+		Names:    b.names.of(r),
+		Requests: r.requests,
+		Choices:  choicesOf(r.requests),
 	}
 	if parked := b.parkedFor(r.origin.Job); parked != nil {
 		s.Origin.Place = parked.origin.Place
@@ -189,7 +195,7 @@ func (b *Board) update(s tracked, now time.Time) {
 	clock := deadline.Clock{Now: now}
 	c := s.conclude(&clock)
 	r := s.listing()
-	r.choices = c.choices
+	r.requests = c.requests
 	c.view.PromptWindow = r.promptWindow
 	if c.view != r.view {
 		b.setView(r, c)

@@ -61,26 +61,28 @@ const (
 
 // A reply is the last word of a turn: its text, or its error.
 type reply struct {
-	text  string
-	cause session.Cause // set for an error
-	asks  bool          // it ends in a question
-	at    time.Time
+	text    string
+	content *session.Content
+	cause   session.Cause // set for an error
+	asks    bool          // it ends in a question
+	at      time.Time
 
-	fromHook    bool      // a hook has told of it, and so of its sequel
-	completedAt time.Time // when it had passed every hook that could block it
-	goalGoesOn  bool      // a goal will start another turn
-	plan        string    // the agent asks whether to carry out this plan
+	fromHook    bool            // a hook has told of it, and so of its sequel
+	completedAt time.Time       // when it had passed every hook that could block it
+	goalGoesOn  bool            // a goal will start another turn
+	plan        session.Request // the agent asks whether to carry out this plan, if it has a Text
 }
 
 // An outcome is how a turn ended.
 type outcome struct {
-	state session.State // Done or Failure
-	cause session.Cause
-	text  string
-	at    time.Time
-	took  time.Duration
-	quiet bool // not worth a banner
-	told  bool // announced before a restart
+	state   session.State // Done or Failure
+	cause   session.Cause
+	text    string
+	content *session.Content
+	at      time.Time
+	took    time.Duration
+	quiet   bool // not worth a banner
+	told    bool // announced before a restart
 }
 
 // process is what is known of the agent's process.

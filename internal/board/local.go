@@ -73,7 +73,9 @@ func (s *localSession) conclude(clock *deadline.Clock) conclusion {
 	c.view = s.last.describe(s.evidence, v)
 	c.view.Title = s.title
 	c.view.Prompt = s.prompt
-	c.choices = choicesOf(v.Requests)
+	for _, r := range v.Requests {
+		c.requests = append(c.requests, r.Request)
+	}
 	return c
 }
 

@@ -93,6 +93,7 @@ func (last published) describe(e evidence, v verdict) session.View {
 	case session.Done, session.Failure:
 		view.Cause = e.outcome.cause
 		view.Detail = e.outcome.text
+		view.Content = e.outcome.content
 		view.Took = e.outcome.took
 		view.Quiet = e.outcome.quiet
 		view.Told = e.outcome.told
@@ -114,13 +115,14 @@ func describeRequests(view *session.View, requests []request) {
 		}
 		view.Need = r.Need
 		view.Detail = r.Text
+		view.Content = r.Content
 		view.Token = r.Token
 	}
 	view.Others = strings.Join(others, "\n")
 }
 
 // choicesOf returns the first request's choices. Among several requests, they carry its number.
-func choicesOf(requests []request) []session.Choice {
+func choicesOf(requests []session.Request) []session.Choice {
 	if len(requests) == 0 {
 		return nil
 	}

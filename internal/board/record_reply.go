@@ -34,7 +34,7 @@ func (e *evidence) completed(event session.Event, at time.Time) {
 	e.turn.queued = false // the transcript's backlog knows better
 	e.turn.reply.completedAt = at
 	e.turn.reply.goalGoesOn = event.Sequel.Routine
-	e.turn.reply.plan = event.Sequel.Plan
+	e.turn.reply.plan = session.Request{Need: session.Plan, Text: event.Sequel.Plan, Content: event.Sequel.WholePlan}
 }
 
 func (e *evidence) failed(event session.Event, at time.Time) {
@@ -55,6 +55,7 @@ func (e *evidence) replied(event session.Event, at time.Time) {
 	e.turn.phase = replied
 	e.turn.inPromptHooks = false
 	e.turn.reply.text = event.Text
+	e.turn.reply.content = event.Content
 	e.turn.reply.cause = event.Cause
 	e.turn.reply.asks = event.Sequel.Question
 	e.turn.reply.at = at
@@ -95,7 +96,7 @@ func (e *evidence) finishTurn(at time.Time) {
 	t := e.turn
 	e.closeTurn(at)
 
-	done := &outcome{state: session.Done, text: t.reply.text, at: at}
+	done := &outcome{state: session.Done, text: t.reply.text, content: t.reply.content, at: at}
 	if !t.began.IsZero() {
 		done.took = max(t.reply.at.Sub(t.began), 0)
 	}
@@ -106,12 +107,12 @@ func (e *evidence) finishTurn(at time.Time) {
 	switch {
 	case t.reply.isError():
 		e.outcome = &outcome{state: session.Failure, cause: t.reply.cause, text: t.reply.text, at: at}
-	case t.reply.plan != "" && e.owner.CanBeAsked():
-		plan := session.Request{Need: session.Plan, Text: t.reply.plan}
-		e.requests.add(request{Request: plan, at: at, notified: true, afterTurn: true})
+	case t.reply.plan.Text != "" && e.owner.CanBeAsked():
+		e.requests.add(request{Request: t.reply.plan, at: at, notified: true, afterTurn: true})
 	case !t.reply.fromHook && t.reply.text == "": // the user ran a command, which is no prompt
 	case isTick && e.outcome != nil:
 		e.outcome.text = t.reply.text
+		e.outcome.content = t.reply.content
 	default:
 		e.outcome = done
 	}

@@ -49,7 +49,8 @@ func (e *evidence) notified(event session.Event, at time.Time) {
 		return
 	}
 	e.requests.drop(isNotification)
-	e.requests.add(request{Request: session.Request{Need: event.Need, Text: event.Text}, at: at, notified: true})
+	told := session.Request{Need: event.Need, Text: event.Text, Content: event.Content}
+	e.requests.add(request{Request: told, at: at, notified: true})
 }
 
 // progressed takes a sign of work, which is mostly the end of a tool.

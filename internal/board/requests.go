@@ -1,6 +1,7 @@
 package board
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -64,6 +65,7 @@ func heldUnder(token string) func(request) bool {
 func (rs *requests) add(r request) {
 	rs.lastID++
 	r.id = rs.lastID
+	r.ID = fmt.Sprint(r.at.UnixNano(), "-", r.id) // the time sets it apart from those before a restart
 	rs.open = append(rs.open, r)
 }
 

@@ -25,6 +25,16 @@ type Content struct {
 	TooLarge bool `json:"too_large,omitempty"`
 }
 
+// Argument returns the value of the argument with that name, or "".
+func (c *Content) Argument(name string) string {
+	for _, argument := range c.Arguments {
+		if argument.Name == name {
+			return argument.Value
+		}
+	}
+	return ""
+}
+
 // FileChange is an edit or a write.
 type FileChange struct {
 	Path    string `json:"path"`              // absolute

@@ -61,9 +61,10 @@ type Event struct {
 	Subagent string // whose tool it is, if not the main agent's
 
 	Title   string
-	Text    string  // the reply, the error, or the reason for a notification
-	Request Request // for Asked, Progressed, Repeated, Settled, Released and Answered
-	Need    Need    // for Notified, and for StatusChanged to Blocked
+	Text    string   // the reply, the error, or the reason for a notification
+	Content *Content // the whole reply, or all that a notification tells of its request
+	Request Request  // for Asked, Progressed, Repeated, Settled, Released and Answered
+	Need    Need     // for Notified, and for StatusChanged to Blocked
 	Status  Status
 	Cause   Cause
 	Ending  Ending
@@ -86,4 +87,5 @@ type Sequel struct {
 	OtherHooks bool     // the user's own hooks still run, and a Completed will mark their end
 	Question   bool     // the reply ends in a question
 	Plan       string   // the agent now asks whether to carry out this plan
+	WholePlan  *Content
 }

@@ -2,12 +2,17 @@ package session
 
 // Request is something that an agent wants answered.
 type Request struct {
+	ID      string // given by the board; no other request of the session ever has it
 	Key     string // the same for a request and for the end of its tool
 	Need    Need
 	Text    string
 	Content *Content // nil if Text is all that is known
-	Choices []Choice // what can be answered from outside the terminal
+	Choices []Choice // what a button can answer
 	Token   string   // names the hook that is held for it, if any
+
+	Verbs []Verb // what its hook takes from an inbox
+	Input []byte // the agent's own JSON, where an answer must repeat it
+	Why   string // a sentence that says why no hook can answer it, if the agent knows
 }
 
 // Choice is one answer to a Request.

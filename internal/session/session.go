@@ -13,12 +13,13 @@ import (
 // Session is what the rest of Beckon knows of a session.
 type Session struct {
 	View
-	Key     string // unique on the board, and stable across restarts
-	Host    string // the remote's name, or "" for this machine
-	Origin  Origin
-	Names   Names
-	Choices []Choice // the answers that the hook held under Token can give
-	Move    Move     // set only in the change that begins a state
+	Key      string // unique on the board, and stable across restarts
+	Host     string // the remote's name, or "" for this machine
+	Origin   Origin
+	Names    Names
+	Choices  []Choice  // the answers that the hook held under Token can give
+	Requests []Request // all that may be open, the one in Detail first; none for a remote's session
+	Move     Move      // set only in the change that begins a state
 }
 
 // Move says how a session came into its state. It holds none of the user's text.
@@ -30,14 +31,15 @@ type Move struct {
 
 // View is the part of a Session that changes. A change of it is news.
 type View struct {
-	State  State
-	Need   Need  // while waiting
-	Cause  Cause // after a failure
-	Detail string
-	Others string // while several requests may be open: those besides Detail, one to a line
-	Title  string
-	Since  time.Time
-	Took   time.Duration // how long a finished turn ran; 0 if unknown
+	State   State
+	Need    Need  // while waiting
+	Cause   Cause // after a failure
+	Detail  string
+	Content *Content // what Detail sums up, if it is known
+	Others  string   // while several requests may be open: those besides Detail, one to a line
+	Title   string
+	Since   time.Time
+	Took    time.Duration // how long a finished turn ran; 0 if unknown
 
 	Episode      int64  // differs for each wait, finish and failure
 	Open         int    // how many requests wait

@@ -93,7 +93,7 @@ func (h *hook) translate(payload []byte) (valid []byte, err error) {
 	// What is shown then differs from what was sent, so it cannot be answered.
 	payload = bytes.Map(dropControl, payload)
 	h.event, err = h.agent.Translate(payload, h.env)
-	h.event.Request.Choices = nil
+	h.event.Request.Verbs = nil
 	return payload, err
 }
 
@@ -171,7 +171,7 @@ func (w *Watcher) emitHook(s *tracked, h *hook) *hold.Hold {
 
 	// Only the status file tells when the request is answered in the terminal.
 	var held *hold.Hold
-	if e.Kind == session.Asked && len(e.Request.Choices) > 0 && s.statusFile != nil {
+	if e.Kind == session.Asked && len(e.Request.Verbs) > 0 && s.statusFile != nil {
 		held = w.holds.Add()
 		e.Request.Token = held.Token
 	} else {
