@@ -23,19 +23,9 @@ func FirstUseNotice(t Target) string {
 }
 
 func (l layer) notice(ctx context.Context) string {
-	if l.Multiplexer == nil {
-		if l.Terminal.Notice == nil {
-			return ""
-		}
-		return l.Terminal.Notice(ctx, l.Host)
-	}
-	pane, err := l.Pane(ctx)
-	if err != nil {
+	outer, ok := l.outermost(ctx)
+	if !ok || outer.Terminal.Notice == nil {
 		return ""
 	}
-	outer, ok := l.throughBestClient(ctx, pane)
-	if !ok {
-		return ""
-	}
-	return outer.notice(ctx)
+	return outer.Terminal.Notice(ctx, outer.Host)
 }
