@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	asks         = "api · needs permission | make (ring)"
-	asksSilently = "api · needs permission | make"
+	asks         = "Needs permission · api | make (ring)"
+	asksSilently = "Needs permission · api | make"
 )
 
 func TestAWaitIsRaisedAgainTwiceThenLeftAlone(t *testing.T) {
@@ -53,7 +53,7 @@ func TestSoundsYieldToTheToggleAndToDoNotDisturb(t *testing.T) {
 		w.Session("api").Work().Ask("make").Want(asksSilently)
 		w.SetUser(func(u *sim.User) { u.DoNotDisturb = false })
 		w.ClickRow("Play sounds")
-		w.Session("web").Work().Finish("Ready.").Want("web · done | Ready.")
+		w.Session("web").Work().Finish("Ready.").Want("Done · web | Ready.")
 	})
 }
 
@@ -88,7 +88,7 @@ func TestMutingAProjectLeavesTheOthers(t *testing.T) {
 	sim.Run(t, func(w *sim.World) {
 		w.Session("api").Work().Ask("make")
 		w.ClickRow("Mute api")
-		w.Session("web").Work().Finish("Ready.").Want(asks, "withdrawn", "web · done | Ready. (chime)")
+		w.Session("web").Work().Finish("Ready.").Want(asks, "withdrawn", "Done · web | Ready. (chime)")
 		w.ClickRow("Mute api")
 		w.Want(asksSilently)
 	})
@@ -99,7 +99,7 @@ func TestAShortTurnNeedsNoBanner(t *testing.T) {
 		w.Configure(`shortest_turn = "10s"`)
 		api := w.Session("api")
 		api.Work().Wait(9 * time.Second).Finish("Quick.").WantRows("api done")
-		api.Work().Wait(11 * time.Second).Finish("Slow.").Want("api · done in 11 s | Slow. (chime)")
+		api.Work().Wait(11 * time.Second).Finish("Slow.").Want("Done · api · took 11 s | Slow. (chime)")
 	})
 }
 
@@ -109,9 +109,9 @@ func TestHidingDetailsHidesRepliesErrorsAndTitles(t *testing.T) {
 		w.ClickRow("Hide details")
 		failure := session.Event{Kind: session.Failed, Cause: session.APIError, Text: "A secret.", Title: "A secret"}
 		w.Session("web").Emit(failure).Wait(time.Second).Want(
-			"web · done | A secret. (chime)",
+			"Done · web | A secret. (chime)",
 			"withdrawn",
-			"web · #1002 · failed | The agent reported an error. (ring)",
+			"Failed · web · #1002 | The agent reported an error. (ring)",
 		)
 	})
 }
@@ -123,7 +123,7 @@ func TestEndsAreAnnouncedOnRequest(t *testing.T) {
 			s := w.Session(project).Emit(session.Event{Kind: session.Opened})
 			s.Emit(session.Event{Kind: session.Closed, Ending: ending}).Wait(time.Minute)
 		}
-		w.Want("api · session ended | ")
+		w.Want("Session ended · api | ")
 	})
 }
 
@@ -135,11 +135,11 @@ func TestOneUsageLimitIsOneBanner(t *testing.T) {
 			sessions = append(sessions, w.Session(fmt.Sprint("p", i)).Prompt().Emit(limit).Wait(20*time.Second))
 		}
 		w.Want(
-			"p0 · failed | Resets at 5pm (ring)",
-			"2 sessions failed · usage limit | p0, p1: Resets at 5pm",
-			"3 sessions failed · usage limit | p0, p1, p2: Resets at 5pm",
+			"Failed · p0 | Resets at 5pm (ring)",
+			"Failed · 2 sessions · usage limit | p0, p1: Resets at 5pm",
+			"Failed · 3 sessions · usage limit | p0, p1, p2: Resets at 5pm",
 		)
-		sessions[0].Prompt().WantScreen("2 sessions failed · usage limit")
+		sessions[0].Prompt().WantScreen("Failed · 2 sessions · usage limit")
 		for _, s := range sessions {
 			s.Prompt()
 		}
@@ -153,17 +153,17 @@ func TestFiveFinishesTogetherAreOneSummaryAndAWaitIsNot(t *testing.T) {
 		for i := range 4 {
 			w.Session(fmt.Sprint("p", i)).Work().Finish("Ready.")
 		}
-		w.WantScreen("api · needs permission", "p0 · done", "p1 · done", "p2 · done", "p3 · done")
+		w.WantScreen("Done · p0", "Done · p1", "Done · p2", "Done · p3", "Needs permission · api")
 		for i := range 3 {
 			w.Session(fmt.Sprint("q", i)).Work().Finish("Ready.")
 		}
-		w.WantScreen("7 sessions done", "api · needs permission")
+		w.WantScreen("Done · 7 sessions", "Needs permission · api")
 		if s, _ := w.SessionOf(w.Screen()[0]); s.Names.Folder != "p0" {
 			w.T.Errorf("a click leads to %q, not to the first that finished", s.Names.Folder)
 		}
 		w.Pass(5 * time.Second)
 		w.Session("web").Work().Finish("Ready.")
-		w.WantScreen("7 sessions done", "api · needs permission", "web · done")
+		w.WantScreen("Done · 7 sessions", "Done · web", "Needs permission · api")
 	})
 }
 
@@ -203,7 +203,7 @@ func TestAWatchedFinishIsClearedByTheUsersNextMove(t *testing.T) {
 func TestAFinishInFrontOfAnEmptyChairIsAnnounced(t *testing.T) {
 	sim.Run(t, func(w *sim.World) {
 		api := watched(w)
-		api.Finish("Ready.").Wait(time.Minute).Want("api · done in 1 s | Ready. (chime)")
+		api.Finish("Ready.").Wait(time.Minute).Want("Done · api · took 1 s | Ready. (chime)")
 		w.Touch()
 		api.Wait(2 * time.Second).Want("withdrawn")
 		w.WantRows("api idle")

@@ -1,7 +1,6 @@
 package alert
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -45,15 +44,11 @@ func wholeRequest(s session.Session) (whole Words, fits bool) {
 // Each tells the session from every other, so a project's name is never cut.
 func titles(s session.Session) []string {
 	const private = true // that label has the session's short id in place of its title
-	var count string
-	if s.Open > 1 {
-		count = fmt.Sprintf("%d requests", s.Open)
-	}
 	return []string{
-		text.Join(s.Label(!private), s.Phrase()),
-		text.Join(s.Label(!private), count),
-		text.Join(s.Label(private), s.Phrase()),
-		text.Join(s.Label(private), count),
+		text.Join(heading(s.View), s.Label(!private), aside(s.View)),
+		text.Join(heading(s.View), s.Label(private), aside(s.View)),
+		text.Join(s.Label(!private), aside(s.View)),
+		text.Join(s.Label(private), aside(s.View)),
 	}
 }
 

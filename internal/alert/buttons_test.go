@@ -17,11 +17,11 @@ func TestAllowIsOfferedOnlyIfTitleAndCommandFitTogether(t *testing.T) {
 	fourLines := "Bash: rm " + strings.Repeat("x", 75)
 	wide := "Bash: rm " + strings.Repeat("日本語", 20)
 	for name, c := range map[string]struct{ project, command, title, buttons string }{
-		"a short title":         {"api", fourLines, "api · needs permission", "[Allow] [Deny]"},
-		"room for a long title": {twoLines, longCommand, twoLines + " · needs permission", "[Allow] [Deny]"},
+		"a short title":         {"api", fourLines, "Needs permission · api", "[Allow] [Deny]"},
+		"room for a long title": {twoLines, longCommand, "Needs permission · " + twoLines, "[Allow] [Deny]"},
 		"room for the name":     {oneLine, fourLines, oneLine, "[Allow] [Deny]"},
-		"no room for the name":  {twoLines, fourLines, twoLines + " · needs permission", "[Deny]"},
-		"wide characters":       {"api", wide, "api · needs permission", "[Deny]"},
+		"no room for the name":  {twoLines, fourLines, "Needs permission · " + twoLines, "[Deny]"},
+		"wide characters":       {"api", wide, "Needs permission · api", "[Deny]"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			sim.Run(t, func(w *sim.World) {
@@ -38,7 +38,7 @@ func TestASessionsLongTitleGivesWayToItsID(t *testing.T) {
 		title := "Move the billing tables to the new cluster and retire the old replicas"
 		api := w.Session("api").Emit(session.Event{Kind: session.Opened, Title: title})
 		api.Work().Held(longCommand).Dialog()
-		w.Want("api · #1002 · needs permission | " + longCommand + " [Allow] [Deny] (ring)")
+		w.Want("Needs permission · api · #1002 | " + longCommand + " [Allow] [Deny] (ring)")
 	})
 }
 
@@ -56,13 +56,13 @@ func TestAnOptionIsOfferedOnlyWithItsDescription(t *testing.T) {
 
 	sim.Run(t, func(w *sim.World) {
 		w.Session("api").Work().Hold(question(short)).Dialog()
-		w.Want("api · has a question | Go on?\nYes: " + short + " [Yes] [No] (ring)")
+		w.Want("Has a question · api | Go on?\nYes: " + short + " [Yes] [No] (ring)")
 		w.WantMenu("api · has a question", "Go on?", "→ Yes: "+short, "→ No")
 	})
 	sim.Run(t, func(w *sim.World) {
 		request := question(tooLongForABanner)
 		request.Choices[1].Description = "Keep"
-		w.Session("api").Work().Hold(request).Dialog().Want("api · has a question | Go on? (ring)")
+		w.Session("api").Work().Hold(request).Dialog().Want("Has a question · api | Go on? (ring)")
 		w.WantMenu("api · has a question", "Go on?", "→ Yes: "+tooLongForABanner, "→ No: Keep")
 	})
 	sim.Run(t, func(w *sim.World) {

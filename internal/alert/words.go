@@ -35,15 +35,29 @@ func awayAlert(s session.Session) Alert {
 }
 
 func quitAlert(s session.Session, private bool) Alert {
-	return Alert{ID: "end " + s.Key, When: Here, Words: Words{Title: text.Join(s.Label(private), "session ended")}}
+	return Alert{ID: "end " + s.Key, When: Here, Words: Words{Title: text.Join("Session ended", s.Label(private))}}
 }
 
 func words(s session.Session, private bool) Words {
-	phrase := s.Phrase()
-	if s.State == session.Done && s.Took >= time.Second {
-		phrase += " in " + text.Duration(s.Took)
+	return Words{Title: text.Join(heading(s.View), s.Label(private), aside(s.View)), Body: body(s, private)}
+}
+
+// heading is the state. It comes first in a title, because desktops cut a long title at its end.
+func heading(v session.View) string {
+	v.Open = 1 // the number of requests comes last
+	phrase := v.Phrase()
+	return strings.ToUpper(phrase[:1]) + phrase[1:]
+}
+
+// aside is the end of a title, which can best be spared.
+func aside(v session.View) string {
+	switch {
+	case v.Open > 1:
+		return fmt.Sprintf("%d requests", v.Open)
+	case v.State == session.Done && v.Took >= time.Second:
+		return "took " + text.Duration(v.Took)
 	}
-	return Words{Title: text.Join(s.Label(private), phrase), Body: body(s, private)}
+	return ""
 }
 
 // body quotes the agent, unless it is private or there is nothing to quote.
@@ -75,10 +89,10 @@ func groupWords(members []*episode, private bool) Words {
 		list += fmt.Sprintf(" and %d more", more)
 	}
 	if first.State == session.Done {
-		return Words{Title: fmt.Sprintf("%d sessions done", len(members)), Body: list}
+		return Words{Title: fmt.Sprintf("Done · %d sessions", len(members)), Body: list}
 	}
 	return Words{
-		Title: fmt.Sprintf("%d sessions failed · usage limit", len(members)),
+		Title: fmt.Sprintf("Failed · %d sessions · usage limit", len(members)),
 		Body:  list + ": " + body(first, private),
 	}
 }

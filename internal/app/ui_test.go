@@ -70,7 +70,7 @@ func TestALockedScreenAnswersNothing(t *testing.T) {
 		twoRequests(w).SetUser(func(u *sim.User) { u.Locked = true })
 		w.Press("ls", "Allow")
 		w.WantAnswers()
-		w.WantScreen("api · needs permission", "web · needs permission")
+		w.WantScreen("Needs permission · api", "Needs permission · web")
 	})
 }
 
@@ -80,7 +80,7 @@ func TestADenyThatStopsTheTurnRaisesNoBanner(t *testing.T) {
 		w.Press("make", "Deny")
 		api.Wait(time.Second).WantAnswers("make: deny")
 		api.Status(session.AtPrompt).Wait(time.Minute).WantRows("api idle")
-		w.Want("api · needs permission | make [Allow] [Deny] (ring)")
+		w.Want("Needs permission · api | make [Allow] [Deny] (ring)")
 	})
 }
 
@@ -133,7 +133,7 @@ func TestEveryValidKeyIsInForceBesideABadOne(t *testing.T) {
 				"config.toml, line 2: there is no setting \"sonuds\"\n"+
 				"config.toml, line 5: the value is of the wrong kind: "+
 				"true and false take no quotes, a time does, and a list takes [brackets]",
-			"api · needs permission | Waiting for your answer. (ring)",
+			"Needs permission · api | Waiting for your answer. (ring)",
 		)
 		w.WantMenu("api · needs permission", "config.toml has an error")
 	})
@@ -156,7 +156,7 @@ func TestAFileThatCannotBeParsedHidesDetailsUntilItIsMended(t *testing.T) {
 		w.Want()
 
 		w.Configure("hide_details = false")
-		w.Want("withdrawn", "api · needs permission | login hunter2")
+		w.Want("withdrawn", "Needs permission · api | login hunter2")
 	})
 }
 

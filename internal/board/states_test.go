@@ -19,14 +19,14 @@ func TestARequestThatAnotherHookAllowsAtOnceRaisesNothing(t *testing.T) {
 		api.Want()
 
 		// The command still runs, and must not be mistaken for the next request.
-		api.Ask("rm x").Want("api · needs permission | rm x (ring)")
+		api.Ask("rm x").Want("Needs permission · api | rm x (ring)")
 	})
 }
 
 func TestARequestThatRaisedNoDialogIsNotShownWithALaterOne(t *testing.T) {
 	sim.Run(t, func(w *sim.World) {
 		api := w.Session("api")
-		api.Work().Request("make").Wait(time.Minute).Ask("rm x").Want("api · needs permission | rm x (ring)")
+		api.Work().Request("make").Wait(time.Minute).Ask("rm x").Want("Needs permission · api | rm x (ring)")
 	})
 }
 
@@ -36,7 +36,7 @@ func TestADialogWithNoHookCountsOnlyInMidTurn(t *testing.T) {
 		api.Status(session.AtPrompt).Status(session.Busy).Status(session.Blocked, session.Dialog).
 			Wait(time.Minute).Status(session.AtPrompt).Want()
 		api.Work().Status(session.Blocked, session.Dialog).Wait(second).
-			Want("api · needs you | Waiting for your answer. (ring)")
+			Want("Needs you · api | Waiting for your answer. (ring)")
 	})
 }
 
@@ -44,7 +44,7 @@ func TestADialogThatTheUserLeftOpenDoesNotHideTheFinish(t *testing.T) {
 	sim.Run(t, func(w *sim.World) {
 		api := w.Session("api")
 		api.Work().Stop("Ready.").Status(session.Blocked, session.Dialog).Wait(time.Minute).
-			Want("api · done | Ready. (chime)")
+			Want("Done · api | Ready. (chime)")
 	})
 }
 
@@ -53,7 +53,7 @@ func TestAFormIsAnnouncedOnceThoughItsNotificationFollows(t *testing.T) {
 		api := w.Session("api")
 		api.Work().Status(session.Blocked, session.Input).Wait(6 * second).
 			Emit(session.Event{Kind: session.Notified, Need: session.Input, Text: "Needs input"})
-		api.Wait(second).Status(session.Busy).Want("api · needs you | Waiting for your answer. (ring)", "withdrawn")
+		api.Wait(second).Status(session.Busy).Want("Needs you · api | Waiting for your answer. (ring)", "withdrawn")
 	})
 }
 
@@ -61,17 +61,17 @@ func TestARefusalCancelsItsRequestInEitherOrderButNotARetry(t *testing.T) {
 	sim.Run(t, func(w *sim.World) {
 		refused := session.Event{Kind: session.Settled, Request: session.Request{Key: "rm x"}}
 		w.Session("api").Work().Request("rm x").Emit(refused).Ask("make").
-			Want("api · needs permission | make (ring)")
+			Want("Needs permission · api | make (ring)")
 		w.Session("web").Work().Emit(refused).Wait(second / 2).Request("rm x").Ask("make").
-			Want("web · needs permission | make (ring)")
+			Want("Needs permission · web | make (ring)")
 		w.Session("docs").Work().Emit(refused).Wait(2 * second).Ask("rm x").
-			Want("docs · needs permission | rm x (ring)")
+			Want("Needs permission · docs | rm x (ring)")
 
 		// However soon it is asked again: in the same turn, or after a new prompt.
 		api := sim.New(w.T).Session("api")
-		api.Work().Request("rm x").Emit(refused).Ask("rm x").Want("api · needs permission | rm x (ring)")
+		api.Work().Request("rm x").Emit(refused).Ask("rm x").Want("Needs permission · api | rm x (ring)")
 		api.Status(session.AtPrompt).Emit(refused).Wait(second/10).Work().Ask("rm x").
-			Want("withdrawn", "api · needs permission | rm x (ring)")
+			Want("withdrawn", "Needs permission · api | rm x (ring)")
 	})
 }
 
@@ -79,9 +79,9 @@ func TestEitherHookAloneAlerts(t *testing.T) {
 	sim.Run(t, func(w *sim.World) {
 		notice := session.Event{Kind: session.Notified, Need: session.Permission, Text: "Claude needs your permission"}
 		w.Session("api").Request("make").Wait(6 * second).Emit(notice).Wait(second).
-			Want("api · needs permission | make (ring)")
+			Want("Needs permission · api | make (ring)")
 		w.Session("web").Emit(notice).Emit(notice).
-			Want("web · needs permission | Claude needs your permission (ring)")
+			Want("Needs permission · web | Claude needs your permission (ring)")
 	})
 }
 
@@ -90,7 +90,7 @@ func TestALateNotificationDoesNotReviveAnAnsweredRequest(t *testing.T) {
 		api := w.Session("api")
 		api.Work().Ask("make").Status(session.Busy).
 			Emit(session.Event{Kind: session.Notified, Need: session.Permission}).Wait(time.Minute)
-		api.Want("api · needs permission | make (ring)", "withdrawn")
+		api.Want("Needs permission · api | make (ring)", "withdrawn")
 	})
 }
 
@@ -99,9 +99,9 @@ func TestADialogThatOutlastsItsKnownRequestsIsStillAnnounced(t *testing.T) {
 		api := w.Session("api")
 		api.Work().Request("same").Ask("same").Ran("same").Wait(5 * second)
 		api.Want(
-			"api · needs permission | same (ring)",
+			"Needs permission · api | same (ring)",
 			"withdrawn",
-			"api · needs permission | Waiting for your answer. (ring)",
+			"Needs permission · api | Waiting for your answer. (ring)",
 		)
 	})
 }
@@ -110,7 +110,7 @@ func TestTwoProjectsFinishASecondApart(t *testing.T) {
 	sim.Run(t, func(w *sim.World) {
 		w.Session("api").Work().Finish("Same.").Wait(second)
 		w.Session("web").Work().Finish("Same.")
-		w.Want("api · done | Same. (chime)", "web · done | Same. (chime)")
+		w.Want("Done · api | Same. (chime)", "Done · web | Same. (chime)")
 	})
 }
 
@@ -118,7 +118,7 @@ func TestTheSameReplyTwiceWithAPromptBetween(t *testing.T) {
 	sim.Run(t, func(w *sim.World) {
 		api := w.Session("api")
 		api.Work().Finish("Same.").Work().Finish("Same.").
-			Want("api · done | Same. (chime)", "withdrawn", "api · done | Same. (chime)")
+			Want("Done · api | Same. (chime)", "withdrawn", "Done · api | Same. (chime)")
 	})
 }
 
@@ -127,7 +127,7 @@ func TestAQueuedPromptMakesOneFinish(t *testing.T) {
 		api := w.Session("api")
 		api.Work().Prompt().Stop("First.").Status(session.AtPrompt).Wait(290 * time.Millisecond).
 			Status(session.Busy).Wait(5 * second).Finish("Second.")
-		api.Want("api · done in 5 s | Second. (chime)")
+		api.Want("Done · api · took 5 s | Second. (chime)")
 	})
 }
 
@@ -161,7 +161,7 @@ func TestTheTimeOfAnInterruptedTurnIsNotAddedToTheNext(t *testing.T) {
 	sim.Run(t, func(w *sim.World) {
 		api := w.Session("api")
 		api.Work().Status(session.AtPrompt).Wait(time.Minute).Status(session.Busy).Finish("Ready.").
-			Want("api · done | Ready. (chime)")
+			Want("Done · api | Ready. (chime)")
 	})
 }
 
@@ -181,7 +181,7 @@ func TestAHeadlessRunAlertsOnlyWhenLong(t *testing.T) {
 			job.Wait(took - 1020*time.Millisecond).Stop("Built.").Emit(session.Event{Kind: session.Closed}).
 				Emit(session.Event{Kind: session.Exited}).Wait(second)
 		}
-		w.Want("job · done in 31 s | Built. (chime)")
+		w.Want("Done · job · took 31 s | Built. (chime)")
 		w.Pass(time.Hour)
 		w.WantRows()
 	})
@@ -238,7 +238,7 @@ func TestARestartRepeatsNoFinishButAnnouncesAWait(t *testing.T) {
 			Need:   session.Permission,
 			At:     sim.Start.Add(-time.Hour),
 		})
-		w.Want("api · needs permission | Waiting for your answer. (ring)")
+		w.Want("Needs permission · api | Waiting for your answer. (ring)")
 		w.Pass(time.Hour + second)
 		w.WantRows("api waiting", "done · #1001 done", "done · #1003 done")
 	})
@@ -277,11 +277,11 @@ func TestAHookIsHeldOnlyWhileTheTerminalsDialogIsUp(t *testing.T) {
 func TestButtonsFollowTheHoldAndTheDetails(t *testing.T) {
 	sim.Run(t, func(w *sim.World) {
 		api := w.Session("api")
-		api.Work().Held("make").Dialog().Want("api · needs permission | make [Allow] [Deny] (ring)")
+		api.Work().Held("make").Dialog().Want("Needs permission · api | make [Allow] [Deny] (ring)")
 		api.Configure("hide_details = true")
-		api.Want("api · needs permission | Waiting for your answer. [Deny]")
+		api.Want("Needs permission · api | Waiting for your answer. [Deny]")
 		api.Emit(session.Event{Kind: session.Released, Request: session.Request{Token: "make"}}).
-			Want("api · needs permission | Waiting for your answer.")
+			Want("Needs permission · api | Waiting for your answer.")
 	})
 }
 

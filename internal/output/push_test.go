@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	asks      = "api · needs permission | make (ring)"
-	pushed    = "push to phone.test: api · needs permission"
-	pushedToo = "push to tablet.test: api · needs permission"
+	asks      = "Needs permission · api | make (ring)"
+	pushed    = "push to phone.test: Needs permission · api"
+	pushedToo = "push to tablet.test: Needs permission · api"
 
 	onePhone  = "reminders = []\n[push]\nurls = ['ntfy://phone.test/SECRET']\n"
 	twoPhones = "reminders = []\n[push]\nurls = ['ntfy://phone.test/SECRET', 'ntfy://tablet.test/SECRET']\n"
@@ -53,8 +53,8 @@ func TestWithNoIdleTimeAnUnansweredBannerIsPushed(t *testing.T) {
 	sim.Run(t, func(w *sim.World) {
 		w.Configure(onePhone + "details = true\naway_after = '10m'")
 		api := w.Session("api").Work().Finish("Ready.")
-		api.Wait(9 * time.Minute).Want("api · done | Ready. (chime)")
-		api.Wait(time.Hour).Want("push to phone.test: api · done: Ready.")
+		api.Wait(9 * time.Minute).Want("Done · api | Ready. (chime)")
+		api.Wait(time.Hour).Want("push to phone.test: Done · api: Ready.")
 	})
 }
 
@@ -84,7 +84,7 @@ func TestAMuteHoldsBackAPushThatIsOnItsWay(t *testing.T) {
 		w.ClickRow("For 15 min")
 		endOutage(w)
 		w.Want(asks, pushedToo, "withdrawn")
-		api.Wait(time.Hour).Want("api · needs permission | make", pushed)
+		api.Wait(time.Hour).Want("Needs permission · api | make", pushed)
 	})
 }
 

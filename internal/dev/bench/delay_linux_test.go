@@ -93,7 +93,7 @@ func measureDialog(a *app, r *report) {
 	for i := range 3 {
 		command := fmt.Sprint("touch x", i)
 		pane.Submit("BASH " + command)
-		shown := a.AwaitBanner("needs permission", command)
+		shown := a.AwaitBanner("Needs permission", command)
 		var stamps []string
 		rig.Eventually(a.b, "the Notification hook", func() bool {
 			content, _ := os.ReadFile(filepath.Join(a.Home, "notified"))

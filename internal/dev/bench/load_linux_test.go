@@ -54,7 +54,7 @@ func measureRest(a *app, r *report) {
 	const span = 10 * time.Second
 	s := a.openSession(0, 0)
 	a.work(s)
-	a.AwaitBanner("done")
+	a.AwaitBanner("Done")
 	a.send(s, "SessionEnd")
 	a.send(a.openSession(1, 0), "SessionStart")
 	a.awaitSessions("idle", 1)

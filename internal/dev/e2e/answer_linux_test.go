@@ -100,7 +100,7 @@ func TestOfTwoQuickClicksInTheMenuOnlyTheFirstGrants(t *testing.T) {
 			"com.canonical.dbusmenu", "Event", "isvu", strconv.Itoa(row.ID), "clicked", "s", "", "0")
 	}
 	_ = u.app.Process.Signal(syscall.SIGCONT)
-	u.AwaitBanner(" · done")
+	u.AwaitBanner("Done · ")
 	rig.Eventually(t, "a click to be ignored", func() bool { return strings.Contains(u.log(), "too soon") })
 	if u.exists("api/first") == u.exists("web/second") {
 		t.Fatalf("one command should have run, and the projects hold: %s", u.Try("ls", "api", "web"))

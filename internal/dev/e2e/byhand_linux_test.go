@@ -12,16 +12,16 @@ import (
 func TestBarePayloadsRaiseBanners(t *testing.T) {
 	u := installedUser(t, "claude")
 	u.pipe(`{"hook_event_name": "Stop"}`)
-	u.AwaitBanner("Claude Code · done")
+	u.AwaitBanner("Done · Claude Code")
 	u.pipe(`{"hook_event_name": "Notification", "cwd": "/work/web", "message": "Hello there", "new_field": [1]}`)
-	u.AwaitBanner("web · needs you", "Hello there")
+	u.AwaitBanner("Needs you · web", "Hello there")
 
 	u.pipe(`{"hook_event_name": "SomethingNew", "session_id": "new", "cwd": "/work/new"}`)
 	u.pipe(`{"hook_event_name": "Stop", "cursor_version": "2.0",
 		"workspace_roots": ["/work/cursor"], "session_id": "cursor"}`)
 	u.pipe(`{"hook_event_name": "stop", "conversation_id": "cursor"}`)
 	u.send("api", "UserPromptSubmit", "prompt", "<task-notification>private</task-notification>")
-	u.wantBanners("Claude Code · done", "web · needs you")
+	u.wantBanners("Done · Claude Code", "Needs you · web")
 	if status := u.Run(beckon, "status"); strings.Count(status, "\n") != 3 || strings.Contains(status, "private") {
 		t.Errorf("the sessions are:\n%s", status)
 	}
@@ -49,7 +49,7 @@ func TestTextStaysText(t *testing.T) {
 		map[string]any{"command": "\x1b" + command + "\u202eRAW"})
 	u.pipe("\ufeff" + strings.Replace(payload, "RAW", "\x1b", 1) + "\r\n")
 
-	banner := u.AwaitBanner(project + " · needs permission")
+	banner := u.AwaitBanner("Needs permission · " + project)
 	if !strings.Contains(banner.Body, "&lt;in &gt;out &amp;&amp; é") {
 		t.Errorf("the body is %q", banner.Body)
 	}

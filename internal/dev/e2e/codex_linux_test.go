@@ -34,7 +34,7 @@ func (u *user) wantSessionBanners(agent string, phrases ...string) {
 	u.t.Helper()
 	want := slices.DeleteFunc(u.titles(), func(title string) bool { return !strings.HasPrefix(title, "Beckon ") })
 	for _, phrase := range phrases {
-		want = append(want, "api · "+agent+" · "+phrase)
+		want = append(want, phrase+" · api · "+agent)
 	}
 	u.wantBanners(want...)
 }
@@ -96,18 +96,18 @@ func TestCodexFromTheOfferToQuitting(t *testing.T) {
 	elsewhere := u.OpenXterm("cat")
 
 	codex.Submit("BASH touch x ;; SAY I made **x**.")
-	if b := u.AwaitBanner("api · Codex · needs permission", "touch x"); len(b.Buttons()) > 0 {
+	if b := u.AwaitBanner("Needs permission · api · Codex", "touch x"); len(b.Buttons()) > 0 {
 		t.Errorf("the banner has the buttons %q", b.Buttons())
 	}
 	codex.Await("Yes, proceed") // which it would not show while a hook is held
 	u.Screenshot("codex-waiting")
-	phone.await("api · Codex · needs permission")
+	phone.await("Needs permission · api · Codex")
 	codex.Press("y")
-	u.AwaitBanner("api · Codex · done", "I made x.")
+	u.AwaitBanner("Done · api · Codex", "I made x.")
 	u.clickThrough(terminal, elsewhere)
 
 	codex.Submit("BASH touch y")
-	u.AwaitBanner("needs permission", "touch y")
+	u.AwaitBanner("Needs permission", "touch y")
 	codex.Press("Down", "Down", "Enter")
 	u.awaitState("api", "idle")
 	u.AwaitNoBanner()
@@ -118,11 +118,11 @@ func TestCodexFromTheOfferToQuitting(t *testing.T) {
 	u.awaitState("api", "idle")
 
 	codex.Submit("FAIL 400")
-	u.AwaitBanner("api · Codex · failed", "mock 400")
+	u.AwaitBanner("Failed · api · Codex", "mock 400")
 
 	codex.Submit("/quit")
 	u.awaitGone("api")
-	u.wantSessionBanners("Codex", "needs permission", "done", "needs permission", "failed")
+	u.wantSessionBanners("Codex", "Needs permission", "Done", "Needs permission", "Failed")
 	if !u.exists("api/x") || u.exists("api/y") {
 		t.Error("the approval or the denial did not take effect")
 	}
@@ -133,14 +133,14 @@ func TestCodexAsksAQuestionAndIsKilled(t *testing.T) {
 	codex := u.openCodex("--enable", "default_mode_request_user_input")
 	codex.Submit(`TOOL request_user_input {"questions":[{"id":"c","header":"C","question":"Which colour?","options":` +
 		`[{"label":"Red","description":"r"},{"label":"Blue","description":"b"}]}]} ;; SLOW 50`)
-	u.AwaitBanner("api · Codex · has a question", "Which colour?")
+	u.AwaitBanner("Has a question · api · Codex", "Which colour?")
 	codex.Press("Enter")
 	u.awaitState("api", "working")
 	u.AwaitNoBanner()
 
 	u.killBelow(codex, "codex")
-	u.AwaitBanner("api · Codex · failed", "ended while it was working")
-	u.wantSessionBanners("Codex", "has a question", "failed")
+	u.AwaitBanner("Failed · api · Codex", "ended while it was working")
+	u.wantSessionBanners("Codex", "Has a question", "Failed")
 }
 
 func TestARequestThatCodexReviewsItselfRaisesNoBanner(t *testing.T) {
@@ -148,8 +148,8 @@ func TestARequestThatCodexReviewsItselfRaisesNoBanner(t *testing.T) {
 	events := u.lines("events")
 	codex := u.openCodex("--approve-for-me")
 	codex.Submit("BASH touch x ;; SAY Over.")
-	u.AwaitBanner("api · Codex · done")
-	u.wantSessionBanners("Codex", "done")
+	u.AwaitBanner("Done · api · Codex")
+	u.wantSessionBanners("Codex", "Done")
 	rig.Eventually(t, "the request that it kept quiet about", func() bool {
 		return strings.Contains(events(),
 			`"PermissionRequest"`)
@@ -179,13 +179,13 @@ func TestWithCodexsSharedServerAClickIsRightOrSaysThatItCannot(t *testing.T) {
 	elsewhere := u.OpenXterm("cat")
 
 	second.Submit("SAY two")
-	u.AwaitBanner("web · Codex · done")
+	u.AwaitBanner("Done · web · Codex")
 	if !strings.Contains(u.read(".local/state/beckon/sessions.json"), `"shared"`) {
 		t.Fatal("Codex did not use its shared server")
 	}
 	u.clickThrough(secondWindow, elsewhere)
 	first.Submit("SAY one")
-	u.AwaitBanner("api · Codex · done")
+	u.AwaitBanner("Done · api · Codex")
 	u.clickThrough(firstWindow, elsewhere)
 
 	// Nothing tells two terminals in one folder apart.
@@ -193,7 +193,7 @@ func TestWithCodexsSharedServerAClickIsRightOrSaysThatItCannot(t *testing.T) {
 	u.OpenXterm(third.AttachCommand()...)
 	u.Run("xdotool", "windowactivate", "--sync", elsewhere)
 	third.Submit("SAY three")
-	u.AwaitBanner("done", "three")
+	u.AwaitBanner("Done", "three")
 	u.ClickBanner()
 	u.AwaitBanner("Cannot reach web", "codex resume")
 	u.Screenshot("codex-unreachable")

@@ -125,7 +125,7 @@ func TestDamagedStateFilesAreReportedAndReplaced(t *testing.T) {
 	u.AwaitBanner("starts without its mutes", "state.json.damaged")
 	u.awaitStored(stateFolder+"/state.json.damaged", damaged)
 	u.send("api", "Stop")
-	u.AwaitBanner("api · done")
+	u.AwaitBanner("Done · api")
 	u.quitApp()
 	u.startApp()
 	u.wantProjects("api")

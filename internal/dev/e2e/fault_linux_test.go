@@ -74,7 +74,7 @@ func TestThirtyTwoHooksAtOnceForTwoHundredSessions(t *testing.T) {
 
 	u.awaitCounts(map[string]int{"waiting": waits, "done": finishes})
 	for n := range waits { // a wait is never folded away
-		u.AwaitBanner(fmt.Sprintf("p%03d · needs permission", n))
+		u.AwaitBanner(fmt.Sprintf("Needs permission · p%03d", n))
 		u.AwaitRow(fmt.Sprintf("p%03d · needs permission", n))
 	}
 	rig.Eventually(t, "a summary and no wall of banners", func() bool {
@@ -118,7 +118,7 @@ func TestClientsThatStallOrFloodLoseNoHook(t *testing.T) {
 func TestAnAppThatSleptCatchesUpInOrder(t *testing.T) {
 	u := installedUser(t, "claude")
 	u.ask("answered", "make")
-	u.AwaitBanner("answered · needs permission")
+	u.AwaitBanner("Needs permission · answered")
 
 	_ = u.app.Process.Signal(syscall.SIGSTOP)
 	u.send("answered", "UserPromptSubmit")
@@ -131,8 +131,8 @@ func TestAnAppThatSleptCatchesUpInOrder(t *testing.T) {
 	_ = u.app.Process.Signal(syscall.SIGCONT)
 
 	u.awaitCounts(map[string]int{"working": 2, "done": 1})
-	u.AwaitBanner("web · done")
-	u.wantBanners("answered · needs permission", "web · done")
+	u.AwaitBanner("Done · web")
+	u.wantBanners("Needs permission · answered", "Done · web")
 	if open := u.OpenBanners(); slices.ContainsFunc(open, func(b rig.Banner) bool { return b.Has("answered") }) {
 		t.Errorf("a stale banner is left among %+v", open)
 	}
@@ -147,14 +147,14 @@ func TestAFrozenOrRestartedDesktopStallsNothing(t *testing.T) {
 		u.ask(project, "make")
 		u.awaitState(project, "waiting")
 		then(syscall.SIGCONT)
-		u.AwaitBanner(project + " · needs permission")
+		u.AwaitBanner("Needs permission · " + project)
 	}
 
 	daemon.Kill()
 	u.ask("killed", "make")
 	u.awaitState("killed", "waiting")
 	daemon.Start()
-	u.AwaitBanner("killed · needs permission")
+	u.AwaitBanner("Needs permission · killed")
 
 	bus.Kill()
 	u.ask("busless", "make")

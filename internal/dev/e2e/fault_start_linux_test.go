@@ -65,7 +65,7 @@ func TestAStartWithADesktopTakesOverFromOneWithout(t *testing.T) {
 			u.awaitState("api", "working")
 			u.AwaitRow("api")
 			u.send("api", "Stop")
-			u.AwaitBanner("api · done")
+			u.AwaitBanner("Done · api")
 			wantTurnedAway(lacking...)
 			wantTurnedAway()
 		})
@@ -117,7 +117,7 @@ func TestWithAReadOnlyStateFolderTheAppRunsAndSaysSo(t *testing.T) {
 	u.AwaitRow("cannot save its state")
 	u.awaitFinding("warning", "cannot save its state")
 	u.send("api", "Stop")
-	u.AwaitBanner("api · done")
+	u.AwaitBanner("Done · api")
 	u.Screenshot("read-only-state")
 
 	u.Run("chmod", "u+w", stateFolder)
@@ -143,7 +143,7 @@ func TestWithNoPlaceForTheSocketTheAppSaysSoAndRecovers(t *testing.T) {
 	u.AwaitRow("Beckon cannot hear")
 	u.AwaitRow("api")
 	u.writeStatus("api", "waiting")
-	u.AwaitBanner("api · needs permission")
+	u.AwaitBanner("Needs permission · api")
 	if out := runBound(); !strings.Contains(out, "already running") {
 		t.Errorf("a second start printed %q", out)
 	}
@@ -154,7 +154,7 @@ func TestWithNoPlaceForTheSocketTheAppSaysSoAndRecovers(t *testing.T) {
 	u.Run("chmod", "u+w", stateFolder)
 	u.awaitState("api", "waiting")
 	u.send("web", "Stop")
-	u.AwaitBanner("web · done")
+	u.AwaitBanner("Done · web")
 }
 
 func TestAStartThatFailsSaysWhyOnTheDesktop(t *testing.T) {

@@ -23,18 +23,18 @@ func TestGeminiFromTheOfferToQuitting(t *testing.T) {
 	elsewhere := u.OpenXterm("cat")
 
 	gemini.Submit("BASH touch x ;; SAY I made **x**.")
-	if b := u.AwaitBanner("api · Gemini · needs permission", "touch x"); len(b.Buttons()) > 0 {
+	if b := u.AwaitBanner("Needs permission · api · Gemini", "touch x"); len(b.Buttons()) > 0 {
 		t.Errorf("the banner has the buttons %q", b.Buttons())
 	}
 	gemini.Await("Allow once") // which it would not show while a hook is held
 	u.Screenshot("gemini-waiting")
-	phone.await("api · Gemini · needs permission")
+	phone.await("Needs permission · api · Gemini")
 	gemini.Press("Enter")
-	u.AwaitBanner("api · Gemini · done", "I made x.")
+	u.AwaitBanner("Done · api · Gemini", "I made x.")
 	u.clickThrough(terminal, elsewhere)
 
 	gemini.Submit("BASH touch y")
-	u.AwaitBanner("needs permission", "touch y")
+	u.AwaitBanner("Needs permission", "touch y")
 	gemini.Press("Down", "Down", "Enter")
 	u.awaitState("api", "idle")
 	u.AwaitNoBanner()
@@ -46,7 +46,7 @@ func TestGeminiFromTheOfferToQuitting(t *testing.T) {
 	u.awaitState("api", "idle")
 
 	gemini.Submit("FAIL 400")
-	u.AwaitBanner("api · Gemini · failed", "mock 400")
+	u.AwaitBanner("Failed · api · Gemini", "mock 400")
 
 	gemini.Tmux("set-option", "remain-on-exit", "on")
 	gemini.Submit("/quit")
@@ -54,7 +54,7 @@ func TestGeminiFromTheOfferToQuitting(t *testing.T) {
 		gemini.Press("Enter") // one that comes before its list of commands is ready does nothing
 		return len(u.sessions()) == 0
 	})
-	u.wantSessionBanners("Gemini", "needs permission", "done", "needs permission", "failed")
+	u.wantSessionBanners("Gemini", "Needs permission", "Done", "Needs permission", "Failed")
 	if !u.exists("api/x") || u.exists("api/y") {
 		t.Error("the approval or the denial did not take effect")
 	}
@@ -64,19 +64,19 @@ func TestGeminiAsksToWriteAndAQuestionAndIsKilled(t *testing.T) {
 	u := installedUser(t, "gemini")
 	gemini := u.openGemini()
 	gemini.Submit(`TOOL write_file {"file_path":"notes.txt","content":"hello"}`)
-	u.AwaitBanner("api · Gemini · needs permission", "notes.txt")
+	u.AwaitBanner("Needs permission · api · Gemini", "notes.txt")
 	gemini.Press("Enter")
-	u.AwaitBanner("api · Gemini · done")
+	u.AwaitBanner("Done · api · Gemini")
 
 	gemini.Submit(`TOOL ask_user {"questions":[{"header":"C","type":"choice","question":"Which colour","options":` +
 		`[{"label":"Red","description":"r"},{"label":"Blue","description":"b"}]}]} ;; SLOW 50`)
-	u.AwaitBanner("api · Gemini · has a question", "Which colour")
+	u.AwaitBanner("Has a question · api · Gemini", "Which colour")
 	gemini.Await("Enter to select")
 	gemini.Press("Enter")
 	u.awaitState("api", "working")
 	u.AwaitNoBanner()
 
 	u.killBelow(gemini, "gemini")
-	u.AwaitBanner("api · Gemini · failed", "ended while it was working")
-	u.wantSessionBanners("Gemini", "needs permission", "done", "has a question", "failed")
+	u.AwaitBanner("Failed · api · Gemini", "ended while it was working")
+	u.wantSessionBanners("Gemini", "Needs permission", "Done", "Has a question", "Failed")
 }

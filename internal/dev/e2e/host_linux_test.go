@@ -77,7 +77,7 @@ NESTED=1 CLAUDE_CODE_ENTRYPOINT=sdk-py /proc/$CLAUDE_PID/exe -p "FAIL 500" </dev
 
 	u.Write(".config/beckon/config.toml", `always_count = ["sdk-py"]`)
 	claude.Submit("SLOW 2")
-	u.AwaitBanner("failed", "500")
+	u.AwaitBanner("Failed", "500")
 }
 
 func TestAMonitorsEventsRaiseNothingUntilItEnds(t *testing.T) {

@@ -16,7 +16,7 @@ func TestAHungTmuxIsNamedAndSilencesNoOtherSession(t *testing.T) {
 	u.AwaitRow("api · idle")
 	u.OpenXterm("cat")
 	claude.Submit("BASH touch x")
-	u.AwaitBanner("api · needs permission")
+	u.AwaitBanner("Needs permission · api")
 
 	server, err := strconv.Atoi(claude.Tmux("display", "-p", "#{pid}"))
 	if err != nil {
@@ -37,7 +37,7 @@ func TestAHungTmuxIsNamedAndSilencesNoOtherSession(t *testing.T) {
 
 	u.send("web", "UserPromptSubmit")
 	u.send("web", "Stop")
-	u.AwaitBanner("web · done")
+	u.AwaitBanner("Done · web")
 
 	resume()
 	u.Run(beckon, "focus", "api")

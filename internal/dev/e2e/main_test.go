@@ -173,8 +173,8 @@ func (u *user) awaitGone(project string) {
 func (u *user) titles() (titles []string) {
 	shown := map[uint32]string{}
 	for _, b := range u.Banners() {
-		if title, _, _ := strings.Cut(b.Title,
-			" in "); shown[b.ID] != title { // one redrawn in place, as when it loses its buttons, is the same banner
+		title, _, _ := strings.Cut(b.Title, " · took ")
+		if shown[b.ID] != title { // one redrawn in place, as when it loses its buttons, is the same banner
 			titles, shown[b.ID] = append(titles, title), title
 		}
 	}

@@ -26,43 +26,43 @@ func TestCodexIsDoneOnlyAtTheRealEnd(t *testing.T) {
 	u := withBlockingHook(t, "codex", ".codex/hooks.json", "Stop")
 	codex := u.openCodex()
 	codex.Submit("SAY Not yet.")
-	u.AwaitBanner("Codex · done", "Really done.")
+	u.AwaitBanner("Done · api · Codex", "Really done.")
 
 	codex.Submit("BASH " + untilGo + " ;; SAY Ran.")
-	u.AwaitBanner("needs permission", "touch started")
+	u.AwaitBanner("Needs permission", "touch started")
 	codex.Await("Yes, proceed")
 	codex.Press("y")
 	u.awaitState("api", "working") // while the command still runs
 	u.AwaitNoBanner()
 	u.Write("api/go", "")
-	u.AwaitBanner("Codex · done", "Ran.")
+	u.AwaitBanner("Done · api · Codex", "Ran.")
 
 	codex.Submit("/goal Make it work")
-	u.AwaitBanner("Codex · done", "Goal met.")
+	u.AwaitBanner("Done · api · Codex", "Goal met.")
 
 	codex.Submit("/plan")
 	codex.Await("Plan mode")
 	codex.Submit("PLAN")
 	codex.Await("Implement this plan?")
-	u.AwaitBanner("has a plan to review", "Test plan")
+	u.AwaitBanner("Has a plan to review", "Test plan")
 	u.Screenshot("codex-plan")
-	u.wantSessionBanners("Codex", "done", "needs permission", "done", "done", "has a plan to review")
+	u.wantSessionBanners("Codex", "Done", "Needs permission", "Done", "Done", "Has a plan to review")
 }
 
 func TestGeminiIsDoneOnlyAtTheRealEnd(t *testing.T) {
 	u := withBlockingHook(t, "gemini", ".gemini/settings.json", "AfterAgent")
 	gemini := u.openGemini()
 	gemini.Submit("SAY Not yet.")
-	u.AwaitBanner("Gemini · done", "Really done.")
+	u.AwaitBanner("Done · api · Gemini", "Really done.")
 
 	gemini.Submit("BASH " + untilGo + " ;; SAY Ran.")
-	u.AwaitBanner("needs permission", "touch started")
+	u.AwaitBanner("Needs permission", "touch started")
 	gemini.Await("Allow once")
 	gemini.Press("Enter")
 	u.awaitState("api", "working") // while the command still runs
 	u.Write("api/go", "")
-	u.AwaitBanner("Gemini · done", "Ran.")
-	u.wantSessionBanners("Gemini", "done", "needs permission", "done")
+	u.AwaitBanner("Done · api · Gemini", "Ran.")
+	u.wantSessionBanners("Gemini", "Done", "Needs permission", "Done")
 }
 
 func TestCodexUnderAnotherNameFailsWhenKilled(t *testing.T) {
@@ -80,7 +80,7 @@ func TestCodexUnderAnotherNameFailsWhenKilled(t *testing.T) {
 	codex := u.StartPane(command...)
 	trustHooks(codex)
 	awaitCodex(t, codex).Submit("BASH touch x")
-	u.AwaitBanner("needs permission", "touch x")
+	u.AwaitBanner("Needs permission", "touch x")
 	_ = syscall.Kill(codex.PID(), syscall.SIGKILL)
-	u.AwaitBanner("api · Codex · failed", "ended while it was working")
+	u.AwaitBanner("Failed · api · Codex", "ended while it was working")
 }

@@ -46,7 +46,7 @@ func (u *user) doTheMainJob(program string) (hook string) {
 	terminal := u.OpenXterm(pane.AttachCommand()...)
 	u.OpenXterm("cat")
 	pane.Submit("BASH touch x")
-	u.AwaitBanner("api · needs permission", "Bash: touch x")
+	u.AwaitBanner("Needs permission · api", "Bash: touch x")
 	u.AwaitRow("Allow") // the menu has settled
 	u.ClickRow("api · needs permission")
 	rig.Eventually(u.t, "the session's terminal", func() bool { return u.ActiveWindow() == terminal })

@@ -131,7 +131,7 @@ func TestPushOnlyWhenAwayAndOnceForWhatStillStands(t *testing.T) {
 	phone.await("docs")
 	u.send("infra", "StopFailure", "error", "server_error")
 	phone.await("infra")
-	phone.want("api · needs permission", "docs · done", "infra · failed")
+	phone.want("Needs permission · api", "Done · docs", "Failed · infra")
 }
 
 func TestPushWithDetailsWhereIdleTimeIsUnknownAndFromTheDoctor(t *testing.T) {
@@ -141,7 +141,7 @@ func TestPushWithDetailsWhereIdleTimeIsUnknownAndFromTheDoctor(t *testing.T) {
 	u.startApp()
 	u.ask("api", "make deploy")
 	phone.await("api")
-	phone.want("api · needs permission: Bash: make deploy")
+	phone.want("Needs permission · api: Bash: make deploy")
 
 	report := u.Try(beckon, "doctor", "--push")
 	if messages, _ := phone.got(); len(messages) != 2 || strings.Contains(report, topic) {
@@ -161,7 +161,7 @@ func TestAServiceThatStallsOrFailsDelaysNothingAndLeaksNothing(t *testing.T) {
 	stalling.await("api")
 	rig.Eventually(t, "a second try", func() bool { return shaky.count("api") == 2 })
 	u.ask("web", "make")
-	u.AwaitBanner("web · needs permission")
+	u.AwaitBanner("Needs permission · web")
 	stalling.await("web")
 
 	// The cause goes. The push for web, which began later, is the clock: by its second try, api's would have come.

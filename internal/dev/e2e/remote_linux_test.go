@@ -28,7 +28,7 @@ func (u *user) awaitHolderOtherThan(old session.Process) session.Process {
 }
 
 func TestClaudeBehindSSHWithTheLinkCutInMidWait(t *testing.T) {
-	const asks, done = "api @ devbox · needs permission", "api @ devbox · done"
+	const asks, done = "Needs permission · api @ devbox", "Done · api @ devbox"
 	u := installedUser(t, "claude")
 	far := u.startMachine()
 	add := u.Command(beckon, "remote", "add", "devbox")
@@ -57,7 +57,7 @@ func TestClaudeBehindSSHWithTheLinkCutInMidWait(t *testing.T) {
 	// The wait outlasts one outage, and the click still finds its way.
 	far.link.cut()
 	u.AwaitRow("devbox · not connected")
-	u.AwaitRow(asks)
+	u.AwaitRow("api @ devbox · needs permission")
 	u.Run("xdotool", "mousemove", "16", "16", "click", "1", "sleep", "0.5")
 	u.Screenshot("remote-lost")
 	u.Run("xdotool", "key", "Escape")

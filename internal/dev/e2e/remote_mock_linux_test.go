@@ -40,7 +40,7 @@ func (u *user) addMock(name, script string) {
 func TestAFarMachineReportsItsOwnSessionsAndNothingElse(t *testing.T) {
 	u := installedUser(t, "claude")
 	u.ask("local", "private-command")
-	u.AwaitBanner("local · needs permission")
+	u.AwaitBanner("Needs permission · local")
 	u.addMock("box", `
 report("claude/id-local/0", gone=True)
 report("huge", detail="x" * 5_000_000)
@@ -51,7 +51,7 @@ send(selected=True, error="nobody asked")
 report("web", state="waiting", need="permission", episode=1, dir=sys.argv[1], token="t", choices=[{"label": "Allow"}],
     detail="<b>bold</b>\x1b[2J" + "y" * 9000, age=-5)`)
 
-	b := u.AwaitBanner("web @ box · needs permission")
+	b := u.AwaitBanner("Needs permission · web @ box")
 	if len(b.Buttons()) > 0 || len(b.Body) > 400 || strings.ContainsAny(b.Body, "<\x1b") {
 		t.Errorf("the banner has the buttons %q and the body %q", b.Buttons(), b.Body)
 	}
@@ -80,13 +80,13 @@ report("api", gone=True) # as a long outage leaves the board
 report("api", state="done", episode=2)
 report("web", state="failed", episode=3)
 send(complete=True)`)
-	u.AwaitBanner("api @ box · done")
+	u.AwaitBanner("Done · api @ box")
 	u.awaitState("old", "done")
 	u.Write("go", "")
-	u.AwaitBanner("web @ box · failed")
+	u.AwaitBanner("Failed · web @ box")
 	u.awaitGone("old")
 	u.awaitState("api", "done")
-	u.wantBanners("api @ box · done", "web @ box · failed")
+	u.wantBanners("Done · api @ box", "Failed · web @ box")
 }
 
 func TestAFloodFromAFarMachineTakesBoundedMemory(t *testing.T) {
@@ -106,7 +106,7 @@ while True:
     report("s%d" % n, title="t" * 1000)`)
 	rig.Eventually(t, "the remote to fill its share", func() bool { return len(u.sessions()) == board.MaxPerRemote })
 	u.ask("local", "make")
-	u.AwaitBanner("local · needs permission")
+	u.AwaitBanner("Needs permission · local")
 	far := slices.DeleteFunc(u.sessions(), func(s control.Session) bool { return s.Host == "" })
 	if len(far) != board.MaxPerRemote {
 		t.Errorf("the remote has %d sessions", len(far))

@@ -12,7 +12,7 @@ func TestASessionThatIsOpenTwiceWorksAndFinishesOnce(t *testing.T) {
 
 	second := u.StartClaude("api", "--resume", id)
 	second.Submit("SLOW 2 ++ SAY Two.")
-	u.AwaitBanner("done", "Two.")
+	u.AwaitBanner("Done", "Two.")
 	if turns := strings.Count(u.log(), "to=working"); turns != 2 {
 		t.Errorf("%d turns began, want one in each process:\n%s", turns, u.log())
 	}

@@ -22,7 +22,7 @@ func TestInstallFromTheTrayBeCalledAndClickThrough(t *testing.T) {
 	elsewhere := u.OpenXterm("cat")
 
 	claude.Submit("BASH touch x && sleep 3 ;; SAY I made **x** for you.")
-	u.AwaitBanner("api · needs permission", "Bash: touch x")
+	u.AwaitBanner("Needs permission · api", "Bash: touch x")
 	u.AwaitRow("api · needs permission")
 	u.AwaitRow("Bash: touch x")
 	u.Screenshot("waiting")
@@ -39,7 +39,7 @@ func TestInstallFromTheTrayBeCalledAndClickThrough(t *testing.T) {
 	u.Run("xdotool", "windowactivate", "--sync", elsewhere)
 	u.AwaitRow("api · working")
 
-	u.AwaitBanner("api · done", "I made x for you.")
+	u.AwaitBanner("Done · api", "I made x for you.")
 	u.Screenshot("done")
 	u.ClickRow("api · done")
 	rig.Eventually(t, "the session's terminal", func() bool { return u.ActiveWindow() == terminal })

@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	asks   = "api · needs permission"
-	done   = "api · done"
-	failed = "api · failed"
+	asks   = "Needs permission · api"
+	done   = "Done · api"
+	failed = "Failed · api"
 )
 
 // withClaude is a user with Beckon installed and the real Claude Code open in project api.
@@ -46,14 +46,14 @@ const untilGo = "touch started; until test -e go; do sleep 0.1; done"
 func TestQuestionsAndPlansAreAnnouncedUntilAnswered(t *testing.T) {
 	u, claude := withClaude(t, "--permission-mode", "plan")
 	claude.Submit("ASK ;; WRITE {plan} ;; PLAN")
-	u.AwaitBanner("api · has a question", "Which colour?")
+	u.AwaitBanner("Has a question · api", "Which colour?")
 	claude.Press("Enter")
-	if plan := u.AwaitBanner("api · has a plan to review", "hello"); len(plan.Buttons()) > 0 {
+	if plan := u.AwaitBanner("Has a plan to review · api", "hello"); len(plan.Buttons()) > 0 {
 		t.Errorf("a plan has the buttons %q", plan.Buttons())
 	}
 	claude.Press("Enter")
 	u.AwaitBanner(done)
-	u.wantBanners("api · has a question", "api · has a plan to review", done)
+	u.wantBanners("Has a question · api", "Has a plan to review · api", done)
 }
 
 // formServer is an MCP server whose one tool asks the user to fill in a form.
@@ -85,10 +85,10 @@ func TestAnMCPFormIsAnnouncedUntilAnswered(t *testing.T) {
 	claude := u.openClaude("--mcp-config", servers, "--allowedTools", "mcp__form__ask")
 	claude.Submit("SLOW 2 ++ BASH pwd ;; TOOL mcp__form__ask {}")
 	claude.Await("Your name?")
-	u.AwaitBanner("api · needs you")
+	u.AwaitBanner("Needs you · api")
 	claude.Press("Escape")
 	u.AwaitBanner(done)
-	u.wantBanners("api · needs you", done)
+	u.wantBanners("Needs you · api", done)
 }
 
 func TestAnotherHookThatAllowsRaisesNothingOrWithdraws(t *testing.T) {
@@ -165,7 +165,7 @@ func TestFailuresAreAnnouncedWithTheirCause(t *testing.T) {
 	u.AwaitBanner(failed, "process ended")
 
 	// There is nothing left to raise: the click says how to get back, and the row can be dismissed.
-	u.ClickRow(failed)
+	u.ClickRow("api · failed")
 	if banner := u.AwaitBanner("Cannot reach api", "claude --resume "); len(banner.Buttons()) != 1 {
 		t.Errorf("the banner offers %q, not the folder", banner.Buttons())
 	}
@@ -187,7 +187,7 @@ func TestOneUsageLimitIsOneBannerThatTellsTheSessionsApart(t *testing.T) {
 	for _, claude := range panes {
 		claude.Submit("FAIL 429")
 	}
-	u.AwaitBanner("2 sessions failed · usage limit", "work/api", "oss/api")
+	u.AwaitBanner("Failed · 2 sessions · usage limit", "work/api", "oss/api")
 	if open := u.OpenBanners(); len(open) != 1 {
 		t.Errorf("%d banners are open", len(open))
 	}
@@ -205,7 +205,7 @@ func TestAHeadlessRunIsListedAndAlertsWhenItFails(t *testing.T) {
 	u.awaitGone("api")
 	<-run("FAIL 500")
 	u.AwaitBanner(failed, "500")
-	u.ClickRow(failed)
+	u.ClickRow("api · failed")
 	u.ClickRow("Dismiss")
 	u.awaitGone("api")
 	<-run("BASH pwd ;; BASH pwd", "--max-turns", "1")
@@ -251,7 +251,7 @@ func TestAWorktreeIsShownUnderItsRepositoryWhateverItsFolder(t *testing.T) {
 	u.Run("sh", "-c", "cd api && git -c user.name=test -c user.email=test@example.com commit -qm first")
 	claude := u.openClaude("-w", "feature")
 	claude.Submit("BASH cd sub ;; SAY Moved.")
-	u.AwaitBanner("api · feature · done", "Moved.")
+	u.AwaitBanner("Done · api · feature", "Moved.")
 }
 
 func TestAStatusFileThatACrashLeftFoolsNothing(t *testing.T) {

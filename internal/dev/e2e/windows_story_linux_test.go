@@ -132,7 +132,7 @@ func (u *windowsUser) upgradesWhileASessionWaits() {
 		u.t.Error("the upgrade kept the old app")
 	}
 	u.AwaitRemoval(before)
-	after := u.AwaitToast("needs permission")
+	after := u.AwaitToast("Needs permission")
 	u.claude.Press("Enter")
 	u.AwaitToast("Done.")
 	rig.Eventually(u.t, "the answered request to leave", func() bool {

@@ -122,7 +122,7 @@ func TestTheHookThatWakesWSLIsNotLostHoweverSlowTheWake(t *testing.T) {
 		"exec "+keeper+`.real "$@"`)
 	ubuntu.send("api", "Stop", "padding", strings.Repeat("x", 200<<10), "last_assistant_message", "All done.")
 	ubuntu.Write("go", "")
-	u.AwaitBanner("api @ Ubuntu · done", "All done.")
+	u.AwaitBanner("Done · api @ Ubuntu", "All done.")
 
 	// The finish outlasts the link, until it has been seen.
 	u.awaitRest(ubuntu)

@@ -9,7 +9,7 @@ import (
 )
 
 func TestClaudeInWSLFromInstallToUninstall(t *testing.T) {
-	const asks, done = "api @ Ubuntu · needs permission", "api @ Ubuntu · done"
+	const asks, done = "Needs permission · api @ Ubuntu", "Done · api @ Ubuntu"
 	u := newDesktopUser(t)
 	ubuntu := u.addUbuntu()
 	const settings = "{ \"theme\": \"dark\" }\n"

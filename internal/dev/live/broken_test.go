@@ -32,10 +32,10 @@ func (n *Notifier) Show(b Banner) {
 		}
 	case "calls a wait done":
 		if b.Sticky {
-			brokenOnce.Do(func() { n.realShow(Banner{ID: "extra", Title: "api1 · done"}) })
+			brokenOnce.Do(func() { n.realShow(Banner{ID: "extra", Title: "Done · api1"}) })
 		}
 	case "doubles finishes":
-		if strings.Contains(b.Title, "done") {
+		if strings.Contains(b.Title, "Done") {
 			n.realShow(Banner{ID: "extra", Title: b.Title, Body: b.Body})
 		}
 	}

@@ -56,11 +56,20 @@ var stateWords = regexp.MustCompile(`\b(needs|question|waiting|failed|done|worki
 
 // stateIn finds the state in a banner's title or a row's label. It is "" if there is none.
 func stateIn(label string) state {
-	word := stateWords.FindString(label)
+	word := stateWords.FindString(strings.ToLower(label))
 	if word == "needs" || word == "question" {
 		return waiting
 	}
 	return state(word)
+}
+
+// projectIn finds the project in a banner's title, where it follows the state if there is one.
+func projectIn(title string) string {
+	parts := strings.Split(title, " · ")
+	if len(parts) > 1 && stateIn(parts[0]) != "" {
+		return parts[1]
+	}
+	return parts[0]
 }
 
 func isAbout(label, project string) bool { return slices.Contains(strings.Fields(label), project) }
@@ -82,7 +91,7 @@ func withSounds(shown []rig.Banner, sounds []time.Time) []banner {
 		}
 		requests := banners[i].requests()
 		isNew[i] = len(requests) == 0 && !b.Redrawn
-		project, _, _ := strings.Cut(b.Title, " ")
+		project := projectIn(b.Title)
 		isRepeat := b.Redrawn || lastTitles[project] == b.Title // every question has the same words
 		lastTitles[project] = b.Title
 		for _, request := range requests {

@@ -139,9 +139,9 @@ func TestASoundGoesToARepeatedBannerOnlyIfNoNewOneExplainsIt(t *testing.T) {
 func TestAQuestionThatComesBackDoesNotTakeAnotherSessionsSound(t *testing.T) {
 	at := func(second int64) time.Time { return time.Unix(second, 0) }
 	shown := []rig.Banner{
-		{Title: "web1 · has a question", Body: question, At: at(10)},
-		{Title: "web2 · needs permission", Body: "q2n1", At: at(20)},
-		{Title: "web1 · has a question", Body: question, At: at(21)},
+		{Title: "Has a question · web1", Body: question, At: at(10)},
+		{Title: "Needs permission · web2", Body: "q2n1", At: at(20)},
+		{Title: "Has a question · web1", Body: question, At: at(21)},
 	}
 	banners := withSounds(shown, []time.Time{at(11), at(22)})
 	if !banners[1].rang || banners[2].rang {

@@ -21,7 +21,7 @@ func TestRefusedNotificationsHaveARowThatOpensTheSetting(t *testing.T) {
 	u.AwaitCall("open x-apple.systempreferences:com.apple.preference.notifications?id=app.beckon.Beckon")
 	u.Set(Notifications, "allowed")
 	u.awaitNoRow("Notifications are off")
-	u.AwaitBanner("api · needs permission")
+	u.AwaitBanner("Needs permission · api")
 	u.omits(u.Get("calls"), "banner from app.beckon.Beckon: Beckon cannot show")
 }
 
@@ -49,14 +49,14 @@ func TestAHiddenIconIsAnnounced(t *testing.T) {
 func TestOnlyAStickyBannerStaysOnTheScreen(t *testing.T) {
 	u := installedUser(t, "allowed")
 	u.pipe("api", "PermissionRequest")
-	u.AwaitBanner("api · needs permission")
+	u.AwaitBanner("Needs permission · api")
 	u.Run(built, "doctor", "--banner")
 	var sample Banner
 	rig.Eventually(t, "the sample to move to the list", func() bool {
 		sample, _ = u.FindBanner("Beckon works")
 		return sample.Listed
 	})
-	if waiting := u.AwaitBanner("api · needs permission"); waiting.Listed {
+	if waiting := u.AwaitBanner("Needs permission · api"); waiting.Listed {
 		t.Error("the older, sticky banner has left the screen too")
 	}
 	u.Click(sample)

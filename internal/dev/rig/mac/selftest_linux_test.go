@@ -45,7 +45,7 @@ func (u *user) wantSelfTest(printed string, want map[string]step.Outcome) (repor
 func TestTheSelfTestRunsAsTheBundleBesideTheApp(t *testing.T) {
 	u := newSelfTestUser(t, "allowed")
 	u.pipe("api", "PermissionRequest")
-	waiting := u.AwaitBanner("api · needs permission")
+	waiting := u.AwaitBanner("Needs permission · api")
 
 	script := `until [ -e start ]; do sleep 0.1; done; "$0" doctor --self-test --json >new; mv new report; cat`
 	terminal := u.OpenTerminal("sh", "-c", script, built)
@@ -63,7 +63,7 @@ func TestTheSelfTestRunsAsTheBundleBesideTheApp(t *testing.T) {
 	if _, left := u.FindBanner("self-test"); left {
 		t.Error("the self-test left its banner")
 	}
-	if still, _ := u.FindBanner("api · needs permission"); still.ID != waiting.ID {
+	if still, _ := u.FindBanner("Needs permission · api"); still.ID != waiting.ID {
 		t.Error("the app's banner has gone")
 	}
 }

@@ -50,7 +50,7 @@ func (u *user) installFromTheMenu() {
 
 func (u *user) clickThrough(claude *rig.Pane, terminal *Terminal) {
 	claude.Submit("SAY The first answer")
-	done := u.AwaitBanner("api · done")
+	done := u.AwaitBanner("Done · api")
 	u.wantFromBundle(done)
 	u.Click(done)
 	terminal.AwaitFront()
@@ -62,7 +62,7 @@ func (u *user) allowFromTheBanner(claude *rig.Pane) {
 	claude.Submit("BASH touch allowed ;; SAY The second answer")
 	var request Banner
 	rig.Eventually(u.t, "a banner with Allow", func() bool {
-		request, _ = u.FindBanner("api · needs permission")
+		request, _ = u.FindBanner("Needs permission · api")
 		return request.Buttons["Allow"] != ""
 	})
 	u.mentions(request.Body, "touch allowed")
@@ -70,16 +70,16 @@ func (u *user) allowFromTheBanner(claude *rig.Pane) {
 	time.Sleep(readingTime)
 	u.Press(request, "Allow")
 	rig.Eventually(u.t, "the command to run", func() bool { return u.exists("api/allowed") })
-	u.AwaitBanner("api · done")
+	u.AwaitBanner("Done · api")
 }
 
 func (u *user) answerInTheTerminal(claude *rig.Pane) {
 	claude.Submit("BASH touch typed ;; SAY The third answer")
-	u.AwaitBanner("api · needs permission")
+	u.AwaitBanner("Needs permission · api")
 	claude.Await("Do you want to proceed?")
 	claude.Press("Enter")
-	u.AwaitWithdrawal("api · needs permission")
-	u.AwaitBanner("api · done")
+	u.AwaitWithdrawal("Needs permission · api")
+	u.AwaitBanner("Done · api")
 }
 
 func (u *user) upgrade() {
@@ -94,7 +94,7 @@ func (u *user) upgrade() {
 func (u *user) clickWhileAutomationHangs(claude *rig.Pane, terminal *Terminal) {
 	u.Set(Automation, "hangs")
 	claude.Submit("BASH touch late ;; SAY The last answer")
-	u.Click(u.AwaitBanner("api · needs permission"))
+	u.Click(u.AwaitBanner("Needs permission · api"))
 	terminal.AwaitFront()
 	terminal.Leave()
 	u.Run(command, "focus", "api")
