@@ -80,7 +80,7 @@ func TestStatusAndEventsFollowAlong(t *testing.T) {
 		t.Errorf("events printed %s", got)
 	}
 	u.send("api", "Notification", "message", "Hello", "session_title", "Fix it")
-	var printed struct{ Sessions []map[string]string }
+	var printed struct{ Sessions []map[string]any }
 	if err := json.Unmarshal([]byte(status()), &printed); err != nil || len(printed.Sessions) != 1 {
 		t.Fatalf("got %+v, %v", printed, err)
 	}
@@ -93,7 +93,7 @@ func TestStatusAndEventsFollowAlong(t *testing.T) {
 			t.Errorf("%s is %q, want %q", field, got, want)
 		}
 	}
-	if _, err := time.Parse("2006-01-02T15:04:05Z", session["since"]); err != nil {
+	if _, err := time.Parse("2006-01-02T15:04:05Z", session["since"].(string)); err != nil {
 		t.Error(err)
 	}
 }
