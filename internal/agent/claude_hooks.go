@@ -58,6 +58,8 @@ func translateClaude(payload []byte, env map[string]string) (session.Event, erro
 	e.Origin = p.origin(env["CLAUDE_PROJECT_DIR"])
 	e.Origin.Process.PID, _ = strconv.Atoi(env["CLAUDE_PID"])
 	e.Title = p.Title
+	e.Named = p.Title != ""
+	e.Activity = cmp.Or(e.Activity, p.activity())
 	e.Call = p.Call
 	e.Subagent = p.Subagent
 	if p.Subagent == "" {
@@ -153,6 +155,7 @@ func (p claudePayload) stop() session.Event {
 		switch task.Type {
 		case "subagent", "workflow":
 			e.Sequel.Subagents = append(e.Sequel.Subagents, task.ID)
+			e.Activity = "Waiting for its subagents"
 		case "teammate":
 			e.Sequel.Team = true
 		case "monitor":

@@ -57,6 +57,7 @@ func readClaudeStatus(path string, content []byte) (session.Event, uint64, bool)
 	}
 	if s.NameSource == "user" {
 		e.Title = text.Line(s.Name, maxTitle)
+		e.Named = true
 	}
 	start, _ := strconv.ParseUint(s.ProcStart, 10, 64) // not a number on every system
 	return e, start, true

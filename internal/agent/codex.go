@@ -130,6 +130,7 @@ func translateCodex(payload []byte, _ map[string]string) (session.Event, error) 
 		e.Ending = session.Quit
 	}
 	e.Origin = p.origin("")
+	e.Activity = p.activity()
 	e.Turn = p.Turn
 	e.Call = p.Call
 	return e, nil
@@ -144,6 +145,7 @@ type codexTranscript struct {
 
 type codexStep struct {
 	Type, Name  string
+ Arguments string // of a tool call, as JSON
 	Turn        string `json:"turn_id"`
 	Reviewer    string `json:"approvals_reviewer"`
 	Reply       string `json:"last_agent_message"`
@@ -196,6 +198,8 @@ func (t *codexTranscript) readStep(step codexStep) (line transcriptLine) {
 	case step.Item.Type == "HookPrompt": // a Stop hook has sent the agent back to work
 		line.event.Kind = session.Progressed
 		line.news.Kind = session.Progressed
+	case step.Type == "function_call", step.Type == "custom_tool_call":
+		line.deed = deedOf(step.Name, []byte(step.Arguments), "")
 	case strings.HasSuffix(step.Type, "_call_output"):
 		line.event.Kind = session.Progressed
 	case step.Type == "turn_aborted":

@@ -91,6 +91,7 @@ func translateGemini(payload []byte, env map[string]string) (session.Event, erro
 	case p.Event == "SessionEnd": // /quit and a closed terminal look alike
 		e.Kind = session.Closed
 	}
+	e.Activity = p.activity()
 	e.Origin = p.origin(env["GEMINI_PROJECT_DIR"])
 	return e, nil
 }

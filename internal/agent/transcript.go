@@ -28,6 +28,7 @@ type transcriptLine struct {
 	call      string // the id of the tool call that the line makes (its event is Asked) or ends
 	delegates bool   // the call starts a subagent, whose requests are in another transcript
 	refused   bool   // the call ends in a refusal or an error
+	deed deed // what the call does
 	approves  string // the id of a call that now runs
 }
 
@@ -64,6 +65,7 @@ type Transcript struct {
 
 	// What News has yet to tell.
 	news       []session.Event
+	activity string
 	newTitle   bool
 	newAbort   bool
 	newBacklog bool
@@ -84,6 +86,7 @@ func (t *Transcript) Read(raw []byte) {
 		t.newBacklog = true
 	}
 	t.followTitle(line)
+	t.followActivity(line)
 	t.followCalls(line)
 	t.followSteps(line)
 	t.followTurn(line)
@@ -181,7 +184,10 @@ func (t *Transcript) Skip() { t.last = session.Event{} }
 func (t *Transcript) News() []session.Event {
 	events := t.news
 	if t.newTitle {
-		events = append(events, session.Event{Kind: session.Seen, Title: t.title})
+		events = append(events, session.Event{Kind: session.Seen, Title: t.title, Named: t.named})
+	}
+	if t.activity != "" {
+		events = append(events, session.Event{Kind: session.Seen, Activity: t.activity})
 	}
 	if t.newAbort {
 		abort := t.abort
@@ -192,6 +198,7 @@ func (t *Transcript) News() []session.Event {
 		events = append(events, session.Event{Kind: session.BacklogChanged, Backlog: t.backlog})
 	}
 	t.news = nil
+	t.activity = ""
 	t.newTitle = false
 	t.newAbort = false
 	t.newBacklog = false

@@ -7,8 +7,6 @@ import (
 	"os"
 	"slices"
 	"strconv"
-	"strings"
-	"time"
 
 	"beckon/internal/control"
 	"beckon/internal/focus"
@@ -139,29 +137,6 @@ func (u *ui) respond(request control.Request) (result any, err error) {
 		return nil, fmt.Errorf(format, version.Number, text.Line(request.Op, 40))
 	}
 	return nil, nil
-}
-
-func (a *app) status() control.Status {
-	status := control.Status{Sessions: []control.Session{}}
-	if a.ui != nil {
-		status.Mutes = a.ui.listMutes(a.ui.mutes())
-	}
-	for _, s := range a.board.Sessions() {
-		status.Sessions = append(status.Sessions, control.Session{
-			ID:      s.Origin.ID,
-			Agent:   s.Origin.Agent,
-			Host:    s.Host,
-			Project: s.Names.Folder,
-			Dir:     s.Origin.Dir,
-			Title:   s.Title,
-			State:   s.State,
-			Detail:  strings.Join(s.Details(), " "),
-			Since:   s.Since.UTC().Truncate(time.Second),
-			Label:   s.Label(false),
-			Muted:   a.ui != nil && a.ui.isMuted(s),
-		})
-	}
-	return status
 }
 
 // selectPane serves a click on another machine. As here, only an arrival counts as a visit.

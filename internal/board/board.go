@@ -210,13 +210,9 @@ func (b *Board) update(s tracked, now time.Time) {
 
 func (b *Board) setView(r *row, c conclusion) {
 	was := r.view
-	if !was.Gone {
-		b.names.count(r, -1)
-	}
-	r.view = c.view
-	b.names.count(r, 1) // also if it goes, so that it keeps its name on the way out
+	b.names.update(r, c.view)
 	changed := b.export(r)
-	if c.view.Gone {
+	if c.view.Gone { // only now, so that it keeps its name on the way out
 		b.names.count(r, -1)
 	}
 	if was.Standing() != c.view.Standing() || was.Episode != c.view.Episode {

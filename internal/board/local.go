@@ -1,7 +1,6 @@
 package board
 
 import (
-	"cmp"
 	"strings"
 	"time"
 
@@ -15,6 +14,8 @@ type localSession struct {
 	evidence evidence
 	last     published
 	title    string
+ named bool // the user chose the title
+ activity string
 	prompt   int64 // differs for each prompt that a person typed
 }
 
@@ -26,7 +27,7 @@ func newLocalSession(origin session.Origin) *localSession {
 }
 
 func (s *localSession) take(event session.Event, settings Settings, now time.Time) {
-	s.title = cmp.Or(event.Title, s.title)
+	s.takeWords(event)
 	// The rest of the origin names the session, and must not change while it is listed.
 	s.origin.Transcript = event.Origin.Transcript
 	s.origin.StatusDir = event.Origin.StatusDir
@@ -34,6 +35,7 @@ func (s *localSession) take(event session.Event, settings Settings, now time.Tim
 	s.origin.Owner = event.Origin.Owner
 	s.origin.StartedBy = event.Origin.StartedBy
 	s.origin.Job = event.Origin.Job
+	s.origin.Branch = event.Origin.Branch
 	s.origin.Place = event.Origin.Place
 
 	switch {
@@ -46,6 +48,17 @@ func (s *localSession) take(event session.Event, settings Settings, now time.Tim
 	}
 	s.follow(settings)
 	s.evidence.record(event, now)
+}
+
+// takeWords keeps what describes the session and has no bearing on its state.
+func (s *localSession) takeWords(event session.Event) {
+	if event.Title != "" && (event.Named || !s.named) {
+		s.title = event.Title
+		s.named = event.Named
+	}
+	if event.Activity != "" || isOneOf(event, session.Stopped, session.Failed, session.Interrupted) {
+		s.activity = event.Activity
+	}
 }
 
 func (s *localSession) follow(settings Settings) {
@@ -72,6 +85,11 @@ func (s *localSession) conclude(clock *deadline.Clock) conclusion {
 	s.last = s.last.next(s.evidence, v, clock.Now)
 	c.view = s.last.describe(s.evidence, v)
 	c.view.Title = s.title
+	c.view.Named = s.named
+	c.view.Branch = s.origin.Branch
+	if c.view.State == session.Working {
+		c.view.Activity = s.activity
+	}
 	c.view.Prompt = s.prompt
 	for _, r := range v.Requests {
 		c.requests = append(c.requests, r.Request)

@@ -2,6 +2,7 @@ package board
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"beckon/internal/session"
@@ -10,47 +11,80 @@ import (
 
 const maxName = 48
 
-// A nameKey is something that sessions can have in common. The finer fields are empty in a coarser key.
-type nameKey struct {
-	depth                              int
-	host, root, agent, worktree, title string
+// traits lists what can tell a session from the others of its project and agent, the most telling first.
+// The first is its own name, if it has one. A private list has nothing that the user typed.
+func traits(r *row, private bool) []string {
+	name := r.origin.Worktree
+	title := ""
+	switch {
+	case private:
+	case r.view.Named:
+		name = r.view.Title
+	default:
+		title = r.view.Title
+	}
+	return []string{name, title, text.Line(r.origin.Subfolder(), maxName), text.Line(r.view.Branch, maxName)}
+}
+
+// A group is the sessions that have some words in common, and its key is those words.
+func group(words ...string) string { return strings.Join(words, "\x00") }
+
+func projectGroup(r *row) string { return group(r.host, r.origin.Root) }
+func agentGroup(r *row) string   { return group(r.host, r.origin.Root, r.origin.Agent) }
+
+// traitGroups returns, for each trait, the group of the sessions that are alike up to and including it.
+func traitGroups(r *row, private bool) (groups []string) {
+	key := group(agentGroup(r), strconv.FormatBool(private))
+	for _, trait := range traits(r, private) {
+		key = group(key, trait)
+		groups = append(groups, key)
+	}
+	return groups
 }
 
 // nameIndex counts what sessions have in common, so that naming one never compares it with the others.
 type nameIndex struct {
-	sessions map[nameKey]int
-	suffixes map[nameKey]int // projects whose path ends in the key's root
+	sessions map[string]int // by group
+	suffixes map[string]int // projects by their host and an end of their path
 }
 
 func newNameIndex() nameIndex {
-	return nameIndex{sessions: map[nameKey]int{}, suffixes: map[nameKey]int{}}
-}
-
-func nameKeysOf(r *row) (project, byAgent, byWorktree, byTitle nameKey) {
-	o := r.origin
-	project = nameKey{0, r.host, o.Root, "", "", ""}
-	byAgent = nameKey{1, r.host, o.Root, o.Agent, "", ""}
-	byWorktree = nameKey{2, r.host, o.Root, o.Agent, o.Worktree, ""}
-	byTitle = nameKey{3, r.host, o.Root, o.Agent, o.Worktree, r.view.Title}
-	return project, byAgent, byWorktree, byTitle
+	return nameIndex{sessions: map[string]int{}, suffixes: map[string]int{}}
 }
 
 // count adds a session with 1 and removes it with -1.
 func (index nameIndex) count(r *row, delta int) {
-	project, byAgent, byWorktree, byTitle := nameKeysOf(r)
-	before := index.sessions[project]
-	for _, key := range []nameKey{project, byAgent, byWorktree, byTitle} {
-		tally(index.sessions, key, delta)
+	before := index.sessions[projectGroup(r)]
+	tally(index.sessions, projectGroup(r), delta)
+	tally(index.sessions, agentGroup(r), delta)
+	for _, private := range []bool{false, true} {
+		for _, key := range traitGroups(r, private) {
+			tally(index.sessions, key, delta)
+		}
 	}
 	projectCameOrWent := before == 0 || before+delta == 0
 	if projectCameOrWent {
 		for _, suffix := range suffixes(r.origin.Root) {
-			tally(index.suffixes, nameKey{host: r.host, root: suffix}, delta)
+			tally(index.suffixes, group(r.host, suffix), delta)
 		}
 	}
 }
 
-func tally(counts map[nameKey]int, key nameKey, delta int) {
+// update gives a row its next view, and leaves it counted under that.
+func (index nameIndex) update(r *row, next session.View) {
+	was := r.view
+	if !was.Gone && was.Title == next.Title && was.Named == next.Named && was.Branch == next.Branch {
+		r.view = next
+		return
+	}
+	if !was.Gone {
+		index.count(r, -1)
+	}
+	r.view = next
+	index.count(r, 1)
+}
+
+func tally(counts map[string]int, key string, delta int) {
 	counts[key] += delta
 	if counts[key] == 0 {
 		delete(counts, key)
@@ -71,24 +105,42 @@ func suffixes(path string) (list []string) {
 func (index nameIndex) of(r *row) session.Names {
 	o := r.origin
 	agentTitle := cmp.Or(o.AgentTitle, o.Agent)
-	names := session.Names{Worktree: o.Worktree, ShortID: "#" + text.Line(o.ID[max(len(o.ID)-4, 0):], maxName)}
+	var names session.Names
 	names.Folder, names.Project = index.projectName(r)
 	names.Project = cmp.Or(names.Project, agentTitle)
 	if r.host != "" {
 		names.Project += " @ " + r.host
 	}
 
-	project, byAgent, byWorktree, byTitle := nameKeysOf(r)
-	if o.Agent != session.DefaultAgent || index.sessions[byAgent] < index.sessions[project] {
-		names.Agent = agentTitle
+	hasOneAgent := index.sessions[agentGroup(r)] == index.sessions[projectGroup(r)]
+	if hasOneAgent && o.Agent == session.DefaultAgent {
+		agentTitle = ""
 	}
-	if index.sessions[byWorktree] > 1 {
-		names.Title = r.view.Title
-		if names.Title == "" || index.sessions[byTitle] > 1 {
-			names.ID = names.ShortID
+	names.Open = text.Join(agentTitle, index.apart(r, false))
+	names.Private = text.Join(agentTitle, index.apart(r, true))
+	return names
+}
+
+// apart tells a session from the others of its project and agent. The end of its id is the last resort.
+func (index nameIndex) apart(r *row, private bool) string {
+	traits := traits(r, private)
+	groups := traitGroups(r, private)
+	words := traits[0]
+	if index.sessions[groups[0]] == 1 {
+		return words
+	}
+	for i := 1; i < len(traits); i++ {
+		alike := index.sessions[groups[i]]
+		// A session that differs only by what it lacks goes on to a trait that it has.
+		if alike < index.sessions[groups[i-1]] || alike == 1 {
+			words = text.Join(words, traits[i])
+		}
+		if alike == 1 && words != "" {
+			return words
 		}
 	}
-	return names
+	id := r.origin.ID
+	return text.Join(words, "#"+text.Line(id[max(len(id)-4, 0):], maxName))
 }
 
 // projectName returns the project's folder, and the shortest end of its path that no other project has.
@@ -96,7 +148,7 @@ func (index nameIndex) projectName(r *row) (folder, unique string) {
 	for i, suffix := range suffixes(r.origin.Root) {
 		unique = text.Line(suffix, (i+1)*maxName)
 		folder = cmp.Or(folder, unique)
-		if index.suffixes[nameKey{host: r.host, root: suffix}] <= 1 {
+		if index.suffixes[group(r.host, suffix)] <= 1 {
 			break
 		}
 	}

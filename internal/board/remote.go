@@ -61,6 +61,8 @@ func (s *remoteSession) take(r session.Report, now time.Time) {
 		Detail:  r.Detail,
 		Others:  r.Others,
 		Title:   r.Title,
+Named: r.Named,
+Branch: r.Branch,
 		Open:    r.Open,
 		Quiet:   r.Quiet,
 		Episode: r.Episode,
@@ -68,6 +70,9 @@ func (s *remoteSession) take(r session.Report, now time.Time) {
 		Since:   now.Add(-r.Age),
 		Took:    r.Took,
 	}
+	if r.State == session.Working {
+ s.reported.Activity = r.Activity
+}
 	if r.Episode == last.Episode {
 		// A restarted relay has no reply text, so keep what we already have.
 		s.reported.Since = cmp.Or(last.Since, s.reported.Since)
@@ -87,7 +92,14 @@ func (s *remoteSession) visit(now time.Time) {
 	last := s.reported
 	if last.State == session.Done || last.State == session.Failure {
 		s.visited = last.Episode
-		s.reported = session.View{State: session.Idle, Title: last.Title, Prompt: last.Prompt, Since: now}
+		s.reported = session.View{
+State: session.Idle,
+Title: last.Title,
+Named: last.Named,
+Branch: last.Branch,
+Prompt: last.Prompt,
+Since: now,
+}
 	}
 }
 

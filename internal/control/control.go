@@ -116,6 +116,9 @@ type Session struct {
 	Since   time.Time     `json:"since"`
 	Label   string        `json:"label"` // as the menu names it
 	Muted   bool          `json:"muted"` // a mute, or the quiet hours, hold back its alerts
+
+	Branch   string `json:"branch"`
+	Activity string `json:"activity"` // what a working session is doing; "" while details are hidden
 }
 
 // Payload is a hook's payload as it arrived.

@@ -63,7 +63,7 @@ func vet(r *session.Report) bool {
 	for _, short := range append(words, &r.Agent, &r.Worktree, &r.Title, &r.WTSession) {
 		*short = text.Line(*short, 60)
 	}
-	for _, long := range []*string{&r.ID, &r.Detail, &r.Dir, &r.Root} {
+	for _, long := range []*string{&r.ID, &r.Detail, &r.Dir, &r.Root, &r.Branch, &r.Activity} {
 		*long = text.Line(*long, 256)
 	}
 	r.Age = min(max(r.Age, 0), century)

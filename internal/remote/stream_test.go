@@ -48,7 +48,7 @@ func TestOnlyTheEndOfAComplaintIsKept(t *testing.T) {
 func FuzzVettedReportsAreClean(f *testing.F) {
 	for _, report := range []string{
 		`{"key":"claude/a/1","id":"a","state":"waiting","need":"permission","detail":"Bash: ls","episode":1,"age":5}`,
-		`{"key":"a","state":"done","wt_session":"\u0007"}`,
+		`{"key":"a","state":"done","wt_session":"\u0007","branch":"\u001b","activity":"\n"}`,
 		`{"key":"a\u0000\n","state":"done"}`,
 		`{"key":"a","gone":true,"state":"\u001b[2J"}`,
 		`{"key":"a","state":"failed","cause":"\u202e","title":"\ud800","root":"/\r",` +
@@ -63,7 +63,7 @@ func FuzzVettedReportsAreClean(f *testing.F) {
 				return
 			}
 			for _, s := range []string{
-				r.Key, r.ID, r.Agent, r.Dir, r.Root, r.Worktree, r.Title, r.Detail, r.WTSession,
+				r.Key, r.ID, r.Agent, r.Dir, r.Root, r.Worktree, r.Title, r.Detail, r.WTSession, r.Branch, r.Activity,
 				string(r.State), string(r.Need), string(r.Cause),
 			} {
 				if !utf8.ValidString(s) || strings.ContainsFunc(s, unicode.IsControl) || len(s) > 4096 {

@@ -60,7 +60,10 @@ type Event struct {
 	Call     string // its id of the tool call, likewise
 	Subagent string // whose tool it is, if not the main agent's
 
-	Title   string
+	Title    string
+	Named    bool   // the user chose the Title
+	Activity string // what the agent is doing from now on, if the event tells
+
 	Text    string   // the reply, the error, or the reason for a notification
 	Content *Content // the whole reply, or all that a notification tells of its request
 	Request Request  // for Asked, Progressed, Repeated, Settled, Released and Answered

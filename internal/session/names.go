@@ -1,21 +1,35 @@
 package session
 
-import "beckon/internal/text"
+import "strings"
 
 // Names are the words that tell one session from the others on the board.
 type Names struct {
 	Folder  string // the project's folder
 	Project string // the same with its host, and with the parent folders that set it apart
-	ShortID string
 
-	// Each of these is empty unless it is needed.
-	Agent, Worktree, Title, ID string
+	// These tell the session from the others of its project, and are empty if there is no need.
+	Open    string
+	Private string // with no title or given name
 }
 
 // Within tells the session from the others of its project. It is empty if there is no need.
 func (n Names) Within(private bool) string {
-	if private && n.Title != "" {
-		return text.Join(n.Agent, n.Worktree, n.ShortID)
+	if private {
+		return n.Private
 	}
-	return text.Join(n.Agent, n.Worktree, n.Title, n.ID)
+	return n.Open
+}
+
+// Subfolder is where in its checkout the session started, such as "packages/api", or "" at the top.
+// It takes either slash, since a remote may run another system.
+func (o Origin) Subfolder() string {
+	dir := strings.ReplaceAll(o.Dir, `\`, "/") + "/"
+	below, inRoot := strings.CutPrefix(dir, strings.ReplaceAll(o.Root, `\`, "/")+"/")
+	switch {
+	case o.Worktree != "":
+		_, below, _ = strings.Cut("/"+below, "/"+o.Worktree+"/")
+	case !inRoot:
+		return ""
+	}
+	return strings.Trim(below, "/")
 }

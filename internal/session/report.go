@@ -21,6 +21,8 @@ type Report struct {
 	Root       string `json:"root"`
 	Worktree   string `json:"worktree,omitempty"`
 	Title      string `json:"title,omitempty"`
+	Named bool `json:"named,omitempty"`
+	Branch string `json:"branch,omitempty"`
 	WTSession  string `json:"wt_session,omitempty"` // as in Place
 
 	State  State  `json:"state"`
@@ -28,6 +30,7 @@ type Report struct {
 	Cause  Cause  `json:"cause,omitempty"`
 	Detail string `json:"detail,omitempty"`
 	Others string `json:"others,omitempty"`
+	Activity string `json:"activity,omitempty"`
 	Open   int    `json:"open,omitempty"`
 	Quiet  bool   `json:"quiet,omitempty"`
 
@@ -50,12 +53,15 @@ func (s Session) Report(now time.Time) Report {
 		Root:      o.Root,
 		Worktree:  o.Worktree,
 		Title:     s.Title,
+Named: s.Named,
+Branch: s.Branch,
 		WTSession: o.Place.WTSession,
 		State:     s.State,
 		Need:      s.Need,
 		Cause:     s.Cause,
 		Detail:    s.Detail,
 		Others:    s.Others,
+Activity: s.Activity,
 		Open:      s.Open,
 		Quiet:     s.Quiet,
 		Episode:   s.Episode,

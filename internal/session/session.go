@@ -37,9 +37,13 @@ type View struct {
 	Detail  string
 	Content *Content // what Detail sums up, if it is known
 	Others  string   // while several requests may be open: those besides Detail, one to a line
-	Title   string
 	Since   time.Time
 	Took    time.Duration // how long a finished turn ran; 0 if unknown
+
+	Title    string
+	Named    bool   // the user chose the Title
+	Branch   string // as of the session's last hook; "" outside a repository, or with a detached HEAD
+	Activity string // while working: what it is doing, if that is known. It is as private as Detail.
 
 	Episode      int64  // differs for each wait, finish and failure
 	Open         int    // how many requests wait

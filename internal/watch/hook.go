@@ -152,7 +152,9 @@ func (w *Watcher) emitHook(s *tracked, h *hook) *hold.Hold {
 	if file := w.unreadStatusFile(s, h.statusFolder(w.home)); file != nil {
 		w.readStatus(file, true)
 	}
-	w.begin(s)
+	if isNew := w.begin(s); !isNew {
+ w.followBranch(s)
+}
 	w.setLatest(s)
 	if !s.hooked {
 		w.findOwner(s, h.env)

@@ -12,6 +12,7 @@ import (
 type project struct {
 	root     string // for a linked worktree, the main repository
 	worktree string // the name of the linked worktree, if it is one
+	head     string // the file that names its branch, if it is a repository
 }
 
 func findProject(dir, home string) project {
@@ -24,22 +25,34 @@ func findProject(dir, home string) project {
 		if _, err := os.Lstat(filepath.Join(at, ".git")); err != nil {
 			continue
 		}
-		if main := mainRepository(at); main != "" {
-			return project{root: main, worktree: folderName(at)}
+		gitDir := gitFolder(at)
+		found := project{root: at, head: filepath.Join(gitDir, "HEAD")}
+		if main := mainRepository(gitDir); main != "" {
+			found.root = main
+			found.worktree = folderName(at)
 		}
-		return project{root: at}
+		return found
 	}
 	return project{root: dir}
 }
 
-// mainRepository follows the file "gitdir: REPOSITORY/.git/worktrees/NAME" that stands for a linked worktree's .git.
-func mainRepository(worktree string) string {
-	content, _ := readSmall(filepath.Join(worktree, ".git"), 4<<10)
-	gitDir, found := strings.CutPrefix(strings.TrimSpace(string(content)), "gitdir: ")
-	if !filepath.IsAbs(gitDir) {
-		gitDir = filepath.Join(worktree, gitDir)
+// gitFolder is a checkout's .git. In a linked worktree or a submodule that is a file, "gitdir: FOLDER".
+func gitFolder(checkout string) string {
+	dotGit := filepath.Join(checkout, ".git")
+	content, _ := readSmall(dotGit, 4<<10)
+	gitDir, isLink := strings.CutPrefix(strings.TrimSpace(string(content)), "gitdir: ")
+	switch {
+	case !isLink:
+		return dotGit
+	case filepath.IsAbs(gitDir):
+		return filepath.Clean(gitDir)
 	}
-	if !found || filepath.Base(filepath.Dir(gitDir)) != "worktrees" {
+	return filepath.Join(checkout, gitDir)
+}
+
+// mainRepository returns the REPOSITORY of a linked worktree's REPOSITORY/.git/worktrees/NAME, or else "".
+func mainRepository(gitDir string) string {
+	if filepath.Base(gitDir) == ".git" || filepath.Base(filepath.Dir(gitDir)) != "worktrees" {
 		return ""
 	}
 	common := filepath.Dir(filepath.Dir(gitDir))

@@ -19,6 +19,7 @@ type tracked struct {
 	hooked     bool        // a hook has told its environment
 	statusFile *statusFile // nil while it has none that can be read
 	tail       *tail       // nil until its transcript is known
+	head string // the file that names its branch; "" if there is none that answers
 	stopExit   func()
 	prompts    int            // how many hooks for a prompt have come
 	commands   []askedCommand // those that wait for a Yes which only their start will show
@@ -69,9 +70,11 @@ func (w *Watcher) begin(s *tracked) (isNew bool) {
 		return false
 	}
 	s.begun = true
-	if s.origin.Root == "" {
-		dir := s.origin.Dir
-		found := resultOr(&w.calls, dir, project{root: dir}, func() project { return findProject(dir, w.home) })
+	dir := s.origin.Dir
+	found := resultOr(&w.calls, dir, project{root: dir}, func() project { return findProject(dir, w.home) })
+	s.head = found.head
+	w.followBranch(s)
+	if s.origin.Root == "" { // a saved session keeps its project
 		s.origin.Root = found.root
 		s.origin.Worktree = found.worktree
 	}
