@@ -24,7 +24,7 @@ func (d *Desktop) TrayItem() string {
 		return ""
 	}
 	name, _, _ := strings.Cut(items.Data[0], "/")
-	return name
+	return strings.TrimSuffix(name, "@") // GNOME puts that before the path
 }
 
 // Menu lists the rows that a user can see, with each submenu's rows after their parent.
