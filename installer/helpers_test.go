@@ -89,6 +89,7 @@ func (u *user) standIn(dir, name, script, mark string) {
 func (u *user) buildPrograms(mark string) {
 	u.standIn(u.build, "beckon", "/bin/cat", mark)
 	u.standIn(u.build, "beckon-hook", "/bin/cat", mark)
+	u.standIn(u.build, "beckon-inbox", "/bin/cat", mark)
 }
 
 func (u *user) hasClaude(dir, version string) {

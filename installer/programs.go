@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+
+	"beckon/internal/appfiles"
 )
 
 // programs says where the programs are now, and where they stay.
@@ -45,7 +47,26 @@ func (j *job) placePrograms(ctx context.Context, p programs) error {
 	if err != nil {
 		return err
 	}
+	if len(files) > 0 && !p.hasInbox() && exists(inboxIn(p.dir)) {
+		// It belongs to an older version, and on macOS it would break the new bundle's signature.
+		err := j.step(removed, "the earlier version's inbox", func() error { return removeFile(inboxIn(p.dir)) })
+		if err != nil {
+			return err
+		}
+	}
 	return j.place(copied, "the programs to "+p.dir, files...)
+}
+
+func inboxIn(dir string) string { return filepath.Join(dir, appfiles.Inbox+programSuffix) }
+
+// hasInbox is false if only beckon and beckon-hook were built or copied, as for a remote.
+func (p programs) hasInbox() bool { return isProgram(inboxIn(p.from)) }
+
+func (j *job) noteMissingInbox(p programs) {
+	if !p.hasInbox() {
+		j.note("The inbox is missing, because there is no program %s in %s. "+
+			"To add it, build every program (go build -o bin/ ./cmd/...) and install again.", appfiles.Inbox, p.from)
+	}
 }
 
 // copyPrograms puts the programs in place, and lets the agents and the user's shell find them.
@@ -53,6 +74,7 @@ func (j *job) copyPrograms(ctx context.Context, p programs) error {
 	if err := j.placePrograms(ctx, p); err != nil {
 		return err
 	}
+	j.noteMissingInbox(p)
 	if err := j.linkHook(p); err != nil {
 		return err
 	}

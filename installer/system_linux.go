@@ -23,7 +23,7 @@ func programDir() string         { return inHome(".local", "lib", "beckon") }
 func isPackaged(dir string) bool { return dir == packageDir }
 
 func programFiles(_ context.Context, p programs) ([]file, error) {
-	return p.copies("beckon-hook", "beckon")
+	return p.copies()
 }
 
 // register adds the launcher entry and the icon, from which desktops take the name on a banner.

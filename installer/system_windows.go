@@ -55,7 +55,7 @@ func (p programs) handler(a *agent.Agent) hookfile.Handler {
 func (*job) linkHook(programs) error { return nil }
 
 func programFiles(_ context.Context, p programs) ([]file, error) {
-	files, err := p.copies("beckon-hook.exe", "beckon.exe")
+	files, err := p.copies()
 	if err != nil {
 		return nil, err
 	}

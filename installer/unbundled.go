@@ -6,15 +6,22 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+
+	"beckon/internal/appfiles"
 )
 
-// copies reads the named programs for their place in p.dir, unless they are there already.
-func (p programs) copies(names ...string) ([]file, error) {
+// copies reads the programs for their place in p.dir, unless they are there already.
+func (p programs) copies() ([]file, error) {
 	if sameFile(p.from, p.dir) {
 		return nil, nil
 	}
+	names := []string{"beckon-hook", "beckon"}
+	if p.hasInbox() {
+		names = append(names, appfiles.Inbox)
+	}
 	var files []file
 	for _, name := range names {
+		name += programSuffix
 		data, err := os.ReadFile(filepath.Join(p.from, name))
 		if err != nil {
 			return nil, err

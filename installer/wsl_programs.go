@@ -27,7 +27,7 @@ func linuxPrograms(ctx context.Context, p programs) (string, error) {
 		return "", fmt.Errorf("the Linux programs are not in %s; %s", dir, fix)
 	}
 	build := exec.CommandContext(ctx, "go", "build", "-o", dir+string(filepath.Separator),
-		"-ldflags", "-X beckon/internal/version.Number="+version.Number, "./cmd/...")
+		"-ldflags", "-X beckon/internal/version.Number="+version.Number, "./cmd/beckon", "./cmd/beckon-hook")
 	build.Dir = source
 	build.Env = append(os.Environ(), "GOOS=linux", "GOARCH="+runtime.GOARCH, "CGO_ENABLED=0")
 	build.SysProcAttr = background()

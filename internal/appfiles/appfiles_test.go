@@ -48,7 +48,7 @@ func TestBundle(t *testing.T) {
 	}
 	self, _ := os.Executable()
 	program, _ := os.ReadFile(self)
-	for _, name := range []string{"beckon", "beckon-hook"} {
+	for _, name := range []string{"beckon", "beckon-hook", "beckon-inbox"} {
 		if err := os.WriteFile(filepath.Join(programs, name), program, 0o600); err != nil {
 			t.Fatal(err)
 		}
@@ -56,7 +56,7 @@ func TestBundle(t *testing.T) {
 	if err := WriteBundle(bundle, programs); err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range []string{"MacOS/beckon", "MacOS/beckon-hook", "Resources/Beckon.icns"} {
+	for _, name := range []string{"MacOS/beckon", "MacOS/beckon-hook", "MacOS/beckon-inbox", "Resources/Beckon.icns"} {
 		if info, err := os.Stat(filepath.Join(bundle, "Contents", name)); err != nil || info.Size() == 0 {
 			t.Errorf("%s: %v", name, err)
 		}

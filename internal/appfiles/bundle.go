@@ -23,7 +23,18 @@ const (
 // OldestMacOS is the oldest system that Go's programs run on.
 const OldestMacOS = "12.0"
 
-// WriteBundle makes an unsigned bundle, such as dist/Beckon.app, from the two programs in the folder programs.
+// Inbox is the one program that Beckon can be installed without.
+const Inbox = "beckon-inbox"
+
+// helpersIn lists the programs other than beckon that go into a bundle from this folder.
+func helpersIn(folder string) []string {
+	if _, err := os.Stat(filepath.Join(folder, Inbox)); err != nil {
+		return []string{"beckon-hook"}
+	}
+	return []string{"beckon-hook", Inbox}
+}
+
+// WriteBundle makes an unsigned bundle, such as dist/Beckon.app, from the programs in the folder programs.
 func WriteBundle(bundle, programs string) error {
 	write := func(name string, data []byte, mode os.FileMode) error {
 		path := filepath.Join(bundle, name)
@@ -32,7 +43,7 @@ func WriteBundle(bundle, programs string) error {
 		}
 		return os.WriteFile(path, data, mode)
 	}
-	for _, name := range []string{"beckon", "beckon-hook"} {
+	for _, name := range append(helpersIn(programs), "beckon") {
 		data, err := os.ReadFile(filepath.Join(programs, name))
 		if err != nil {
 			return err
@@ -47,10 +58,19 @@ func WriteBundle(bundle, programs string) error {
 	return write("Contents/Info.plist", []byte(infoPlist()), 0o644)
 }
 
+// NestedCode lists the paths of a bundle's helpers. They are signed first, because the bundle's signature seals them.
+func NestedCode(bundle string) []string {
+	folder := filepath.Join(bundle, BundlePrograms)
+	var paths []string
+	for _, name := range helpersIn(folder) {
+		paths = append(paths, filepath.Join(folder, name))
+	}
+	return paths
+}
+
 // SignBundle signs a bundle ad hoc, which Notification Center needs. It works on a Mac only.
 func SignBundle(ctx context.Context, bundle string) error {
-	// Nested code first: the bundle's signature seals it.
-	for _, path := range []string{filepath.Join(bundle, BundlePrograms, "beckon-hook"), bundle} {
+	for _, path := range append(NestedCode(bundle), bundle) {
 		if _, err := macos.Run(ctx, "/usr/bin/codesign", "--force", "--sign", "-", path); err != nil {
 			return fmt.Errorf("cannot sign %s: %w (try xcode-select --install)", path, err)
 		}

@@ -72,6 +72,7 @@ var commonChecks = []check{
 	{"quiet", checkQuiet},
 	{agent.CheckDoubles, checkDoubles},
 	{"click", checkClick},
+	{"inbox", checkInbox},
 	{"extensions", checkExtensions},
 	{"config", checkConfig},
 	{"remotes", checkRemotes},

@@ -201,6 +201,8 @@ var faults = map[string]struct {
 		"doubles", Warning, []string{"Codex", "in WezTerm"}},
 
 	"nothing to raise": {func(c *fixture) { c.options.Dir = "" }, "click", Note, []string{"no window"}},
+	"no inbox": {func(c *fixture) { c.remove("bin/beckon-inbox") },
+		"inbox", Warning, []string{"no program beckon-inbox", "beckon install"}},
 	"wrong key": {writes(configFile, "\nsuonds = true"),
 		"config", Warning, []string{"config.toml", "2", "suonds"}},
 	"damaged state": {writes(stateFile, "{"), "config", Warning, []string{"state.json"}},

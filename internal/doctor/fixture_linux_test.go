@@ -74,11 +74,15 @@ func fixtureFor(t *testing.T, account *rig.Account) *fixture {
 	openFolder = func(path string) fs.FS {
 		return os.DirFS(strings.Replace(path, "/etc/claude-code", c.path("managed"), 1))
 	}
+	executable = func() (string, error) { return c.path("bin/beckon"), nil }
 	t.Cleanup(func() {
+		executable = os.Executable
 		patience = oldPatience
 		openFolder = os.DirFS
 	})
 
+	c.script("bin/beckon", "")
+	c.script("bin/beckon-inbox", "")
 	c.script("bin/claude", "echo '2.1.328 (Claude Code)'")
 	c.write(".claude/sessions/7.json", `{"pid": 7, "sessionId": "s", "status": "idle"}`)
 	c.write(".config/autostart/beckon.desktop", "")

@@ -84,7 +84,7 @@ func (r *macRelease) build() error {
 			return err
 		}
 	}
-	for _, name := range []string{"beckon", "beckon-hook"} {
+	for _, name := range []string{"beckon", "beckon-hook", appfiles.Inbox} {
 		universal := filepath.Join(r.scratch, name)
 		err := r.tool("lipo", "-create", filepath.Join(intel, name), filepath.Join(apple, name), "-output", universal)
 		if err != nil {
@@ -94,9 +94,7 @@ func (r *macRelease) build() error {
 	return appfiles.WriteBundle(r.bundle(), r.scratch)
 }
 
-// sign begins with the hook, because the bundle's signature seals it.
 func (r *macRelease) sign() error {
-	hook := filepath.Join(r.bundle(), appfiles.BundlePrograms, "beckon-hook")
 	signing := []string{"--force", "--sign", "-"}
 	forApp := []string{r.bundle()}
 	if r.identity != "" {
@@ -107,8 +105,10 @@ func (r *macRelease) sign() error {
 		signing = []string{"--force", "--sign", r.identity, "--timestamp", "--options", "runtime"}
 		forApp = []string{"--entitlements", entitlements, r.bundle()}
 	}
-	if err := r.tool("codesign", append(signing, hook)...); err != nil {
-		return err
+	for _, helper := range appfiles.NestedCode(r.bundle()) {
+		if err := r.tool("codesign", append(signing, helper)...); err != nil {
+			return err
+		}
 	}
 	if err := r.tool("codesign", append(signing, forApp...)...); err != nil {
 		return err

@@ -48,6 +48,7 @@ var building = []string{
 	"go build with GOARCH=arm64 CGO_ENABLED=1",
 	"lipo -create amd64/beckon arm64/beckon -output beckon",
 	"lipo -create amd64/beckon-hook arm64/beckon-hook -output beckon-hook",
+	"lipo -create amd64/beckon-inbox arm64/beckon-inbox -output beckon-inbox",
 }
 
 func (apple *tools) wantAfterBuilding(t *testing.T, want ...string) {
@@ -64,6 +65,7 @@ func TestWithoutCredentialsTheAppIsSignedAdHoc(t *testing.T) {
 	apple := newTools(t, "", "")
 	apple.wantAfterBuilding(t,
 		"codesign --force --sign - Beckon.app/Contents/MacOS/beckon-hook",
+		"codesign --force --sign - Beckon.app/Contents/MacOS/beckon-inbox",
 		"codesign --force --sign - Beckon.app",
 		"codesign --verify --deep --strict Beckon.app",
 		"ditto -c -k --keepParent Beckon.app ZIP",
@@ -78,6 +80,7 @@ func TestWithCredentialsTheZipHoldsTheStapledApp(t *testing.T) {
 	const signing = "codesign --force --sign ID --timestamp --options runtime "
 	newTools(t, "ID", "PROFILE").wantAfterBuilding(t,
 		signing+"Beckon.app/Contents/MacOS/beckon-hook",
+		signing+"Beckon.app/Contents/MacOS/beckon-inbox",
 		signing+"--entitlements entitlements.plist Beckon.app",
 		"codesign --verify --deep --strict Beckon.app",
 		"ditto -c -k --keepParent Beckon.app upload.zip",

@@ -1,5 +1,5 @@
 // Package rig gives tests a real desktop, the real agents run offline, and
-// both programs built from source. Everything happens in a scratch home
+// the programs built from source. Everything happens in a scratch home
 // folder, and only processes that a test started are ended. The product never
 // imports it.
 package rig
@@ -81,7 +81,7 @@ func Script(name string) string {
 	return filepath.Join(Root(), "internal", "dev", "rig", "scripts", name)
 }
 
-// Programs builds beckon and beckon-hook as the README does, and returns their folder.
+// Programs builds Beckon's programs as the README does, and returns their folder.
 // Call it before ScratchHome, because Go keeps its caches under the home folder.
 func Programs(t testing.TB) string {
 	t.Helper()

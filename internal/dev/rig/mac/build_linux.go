@@ -101,7 +101,7 @@ func (b *Builder) copyLibraries() error {
 	return nil
 }
 
-// Build builds beckon and beckon-hook as the README does on a Mac with or without cgo, and returns their folder.
+// Build builds Beckon's programs as the README does on a Mac with or without cgo, and returns their folder.
 func (b *Builder) Build(cgo bool) (string, error) {
 	scratch, err := os.MkdirTemp(b.dir, "build")
 	if err != nil {

@@ -1,0 +1,35 @@
+package doctor
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"beckon/internal/appfiles"
+)
+
+// executable is replaced in tests, whose own program is not beckon.
+var executable = os.Executable
+
+// checkInbox looks where `beckon inbox` does: beside this program.
+func checkInbox(_ context.Context, r *run) []Finding {
+	if r.app.Relay {
+		return nil
+	}
+	self, err := executable()
+	if err == nil {
+		self, err = filepath.EvalSymlinks(self)
+	}
+	if err != nil {
+		return []Finding{finding(Warning, "cannot find this program's folder: %v", err).fix("run `beckon` again")}
+	}
+	folder := filepath.Dir(self)
+	program, err := exec.LookPath(filepath.Join(folder, appfiles.Inbox))
+	if err != nil {
+		f := finding(Warning, "the inbox cannot open, because there is no program %s in %s", appfiles.Inbox, folder).
+			fix("run `beckon install` from a release, or after `go build -o bin/ ./cmd/...`")
+		return []Finding{f}
+	}
+	return []Finding{finding(OK, "the inbox is %s", program)}
+}
