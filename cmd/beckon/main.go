@@ -65,7 +65,7 @@ With no command it runs the app. Choose "Install Beckon" in its menu, or run
 	}
 	root.AddCommand(
 		install, uninstallCommand(), doctorCommand(),
-		statusCommand(), focusCommand(), muteCommand(), unmuteCommand(), eventsCommand(),
+		statusCommand(), inboxCommand(), focusCommand(), muteCommand(), unmuteCommand(), eventsCommand(),
 		remoteCommand(), relayCommand(),
 		quitCommand(), versionCommand(), activateCommand(),
 	)

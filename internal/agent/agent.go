@@ -31,7 +31,9 @@ type Agent struct {
 	Product string // its full name, for setup and help
 
 	// Env lists the variables that the hook forwards for this agent. None may hold a secret.
-	Env      []string
+	Env []string
+	// Mark is a variable that the agent sets for every command that it runs.
+	Mark     string
 	Settings Settings
 	// Check adds the agent's own findings to the doctor's. It may be nil.
 	Check func(Machine) []session.Finding

@@ -17,6 +17,7 @@ var Default = register(&Agent{
 		"CLAUDE_PID", "CLAUDE_PROJECT_DIR", "CLAUDE_CONFIG_DIR", "CLAUDE_CODE_ENTRYPOINT",
 		"CLAUDE_CODE_SESSION_ATTENDED",
 	},
+	Mark:          "CLAUDE_CODE_CHILD_SESSION", // editors set CLAUDECODE in their own terminals too
 	Settings:      claudeSettings,
 	Check:         checkClaude,
 	Identify:      identifyClaude,

@@ -18,16 +18,17 @@ func offerVerbs(r *session.Request, input json.RawMessage) {
 	r.Verbs = []session.Verb{session.Deny, session.Refuse}
 	switch {
 	case c.TooLarge:
+		r.Why = "It is too large to show, so it can only be refused or visited."
 	case c.Tool == "AskUserQuestion":
 		if len(c.Questions) > 0 {
 			r.Verbs = append(r.Verbs, session.Reply)
 			r.Input = input
 		}
+	case c.Tool == "ExitPlanMode" && c.Markdown == "":
+		r.Why = "The agent did not pass on the plan's text, so it can only be refused or visited."
 	case c.Tool == "ExitPlanMode":
-		if c.Markdown != "" { // else the plan is in a file that the hook did not quote
-			r.Verbs = append(r.Verbs, session.AllowOnce)
-			r.Input = input
-		}
+		r.Verbs = append(r.Verbs, session.AllowOnce)
+		r.Input = input
 	case c.Rule == "":
 		r.Verbs = append(r.Verbs, session.AllowOnce)
 	default:

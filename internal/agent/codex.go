@@ -22,6 +22,7 @@ var _ = register(&Agent{
 	Title:         "Codex",
 	Product:       "Codex",
 	Env:           []string{},
+	Mark:          "CODEX_THREAD_ID",
 	Settings:      codexSettings,
 	Check:         checkCodex,
 	Identify:      identifyCodex,

@@ -17,6 +17,7 @@ var _ = register(&Agent{
 	Title:           "Gemini",
 	Product:         "Gemini CLI",
 	Env:             []string{"GEMINI_PROJECT_DIR"},
+	Mark:            "GEMINI_CLI",
 	Settings:        geminiSettings,
 	Check:           checkGemini,
 	Identify:        identifyGemini,

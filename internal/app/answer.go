@@ -56,12 +56,8 @@ func mayAnswer(p press) (output string, why refusal) {
 		return "", screenLocked
 	case !choice.Offered(!p.detailsHidden):
 		return "", notSeen
-	case choice.Grants && p.age < readingTime:
-		return "", tooNew
-	case choice.Grants && p.sinceAnswer < shiftTime:
-		return "", afterAnswer
-	case choice.Grants && p.sinceDeparture < shiftTime:
-		return "", afterShift
+	case choice.Grants && p.whyUnmeant() != "":
+		return "", p.whyUnmeant()
 
 	// A quick refusal is meant, unless it hit a row that had just moved, or is the second half of a double click.
 	case p.age < readingTime && p.inMenu:
@@ -69,24 +65,46 @@ func mayAnswer(p press) (output string, why refusal) {
 	case p.age < readingTime && p.sinceAnswer < shiftTime:
 		return "", afterAnswer
 	}
-	// With several requests open, the agent does not say which one the terminal has approved. This one may be running.
-	if s.Open > 1 && choice.MildOutput != "" {
-		return choice.MildOutput, ""
-	}
-	return choice.Output, ""
+	return outputFor(s, choice), ""
 }
 
-// answer is the only way by which a decision reaches an agent.
-func (u *ui) answer(c click, argument string) {
-	key, token, choice := action.ParseAnswer(argument)
-	p := press{
-		token:          token,
-		choice:         choice,
+// whyUnmeant says why a press on a grant may have been meant for something else, or returns "".
+func (p press) whyUnmeant() refusal {
+	switch {
+	case p.age < readingTime:
+		return tooNew
+	case p.sinceAnswer < shiftTime:
+		return afterAnswer
+	case p.sinceDeparture < shiftTime:
+		return afterShift
+	}
+	return ""
+}
+
+// outputFor is what a session's hook is to print for a choice.
+func outputFor(s session.Session, choice session.Choice) string {
+	// With several requests open, the agent does not say which one the terminal has approved. This one may be running.
+	if s.Open > 1 && choice.MildOutput != "" {
+		return choice.MildOutput
+	}
+	return choice.Output
+}
+
+func (u *ui) pressOf(c click) press {
+	return press{
 		inMenu:         c.inMenu,
 		age:            c.age,
 		sinceAnswer:    u.now.Sub(u.lastAnswer),
 		sinceDeparture: u.now.Sub(u.notifier.LastDeparture(c.action)),
 	}
+}
+
+// answer takes a press on an answer's button. The only other way to an agent is through answerFromInbox.
+func (u *ui) answer(c click, argument string) {
+	key, token, choice := action.ParseAnswer(argument)
+	p := u.pressOf(c)
+	p.token = token
+	p.choice = choice
 	p = u.withCurrentState(p, key)
 	if _, why := mayAnswer(p); why != "" {
 		u.ignorePress(key, why)
@@ -99,13 +117,7 @@ func (u *ui) answer(c click, argument string) {
 // confirmAnswer learns what takes time to learn, and then has the loop decide again. It runs off the loop.
 func (u *ui) confirmAnswer(p press, key string) {
 	p.locked = u.desktop.Presence(u.ctx).Locked
-	if p.session.Choices[p.choice].StopsTurn {
-		// If the terminal has just approved the request, this refusal would abort its tool. By now, the board knows.
-		select {
-		case <-time.After(statusFileLag):
-		case <-u.ctx.Done():
-		}
-	}
+	u.awaitTerminal(p.session.Choices[p.choice])
 	u.post(func() {
 		output, why := mayAnswer(u.withCurrentState(p, key))
 		if why != "" {
@@ -119,6 +131,17 @@ func (u *ui) confirmAnswer(p press, key string) {
 		}
 		u.log.Info("answered", "session", key, "grants", p.session.Choices[p.choice].Grants)
 	})
+}
+
+// awaitTerminal delays a refusal that stops the turn. If the terminal has just approved the request,
+// that would abort its tool. After the delay, the board knows. It runs off the loop.
+func (u *ui) awaitTerminal(choice session.Choice) {
+	if choice.StopsTurn {
+		select {
+		case <-time.After(statusFileLag):
+		case <-u.ctx.Done():
+		}
+	}
 }
 
 func (u *ui) withCurrentState(p press, key string) press {

@@ -58,6 +58,14 @@ func (u *ui) act(c click) {
 		u.dismiss(argument)
 	case action.Answer:
 		u.answer(c, argument)
+	case action.Inbox:
+		go u.inboxClicked(argument, c.activationToken)
+	case action.Consent:
+		u.consent(c, argument)
+	case action.NoConsent:
+		u.endQuestion(argument, errNoConsent)
+	case action.ConsentAgain:
+		u.showQuestionAgain()
 	case action.OpenFolder:
 		go u.openFolder(argument)
 	case action.Mute:

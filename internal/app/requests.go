@@ -64,6 +64,7 @@ func (r responder) write(reply control.Reply) error {
 
 var (
 	errQuitting     = errors.New("the app is quitting")
+	errRelayOnly    = errors.New("only a relay is running here; start the app with `beckon`")
 	errSessionEnded = errors.New("the session has ended")
 )
 
@@ -91,6 +92,8 @@ func (a *app) respond(r responder, request control.Request) error {
 		return a.streamReports(r)
 	case control.OpEvents:
 		return a.streamPayloads(r)
+	case control.OpInbox, control.OpAnswer, control.OpOpenInbox:
+		return a.serveInbox(r, request)
 	case control.OpSelect:
 		err = a.selectPane(request.Argument)
 	case control.OpQuit:
@@ -98,7 +101,7 @@ func (a *app) respond(r responder, request control.Request) error {
 		result = control.Info{PID: os.Getpid(), Relay: a.ui == nil && !a.isKeeper()} // a keeper exits, as an app does
 	default:
 		if a.ui == nil {
-			return errors.New("only a relay is running here; start the app with `beckon`")
+			return errRelayOnly
 		}
 		result, err = a.ui.respond(request)
 	}
@@ -110,6 +113,8 @@ func (a *app) respond(r responder, request control.Request) error {
 
 func (u *ui) respond(request control.Request) (result any, err error) {
 	switch request.Op {
+	case control.OpVisit:
+		return nil, u.visitByKey(request.Argument)
 	case control.OpFocus:
 		return u.focusByName(request.Argument)
 	case control.OpMute, control.OpMuteNamed, control.OpUnmuteNamed, control.OpMuteSession, control.OpUnmuteSession:

@@ -35,7 +35,7 @@ type ui struct {
 	configErr     error
 	problems      []menu.Problem
 	preferences   session.Preferences
-	muteEdges muteEdges
+	muteEdges     muteEdges
 	setup         setupState
 	settingUp     bool
 	uninstalled   bool
@@ -44,6 +44,7 @@ type ui struct {
 	distributions []string            // of WSL
 	clearedAsleep []session.Session   // rows of a sleeping link that are to leave
 
+	inboxes       inboxes
 	checkingFocus bool
 	prompts       map[string]int64 // each session's last prompt, by key
 	unreached     map[string]int64 // the episode in which a click failed to reach a session, by key
@@ -104,6 +105,8 @@ func (u *ui) changed(s session.Session) {
 	u.alerts.Update(s, u.now)
 	u.notePrompt(s)
 	u.noteCleared(s)
+	u.noteOutcome(s)
+	u.dropStaleQuestion()
 	if !s.NeedsUser() || u.unreached[s.Key] != s.Episode {
 		delete(u.unreached, s.Key)
 	}

@@ -1,8 +1,8 @@
 // Package control is how Beckon's commands talk to the running app: the requests,
 // the replies, and a client for them.
 //
-// Anything that runs as the user can send a request, the agent included. So there
-// is none that grants a permission, and none that carries a command to run.
+// Anything that runs as the user can send a request, the agent included. So none carries
+// a command to run, and none grants a permission by itself: package trust decides whose answer counts.
 package control
 
 import (

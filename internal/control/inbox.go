@@ -1,6 +1,7 @@
 package control
 
 import (
+	"iter"
 	"time"
 
 	"beckon/internal/session"
@@ -19,6 +20,19 @@ type Inbox struct {
 	Select string `json:"select,omitempty"`
 }
 
+// All yields each item, the recent ones last.
+func (in Inbox) All() iter.Seq[*Item] {
+	return func(yield func(*Item) bool) {
+		for _, items := range [][]Item{in.Items, in.Recent} {
+			for i := range items {
+				if !yield(&items[i]) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // Item is one session. A session with several open requests has an item for each.
 type Item struct {
 	ID      string        `json:"id"`      // differs for each request, finish and failure
@@ -33,6 +47,8 @@ type Item struct {
 
 	Summary string           `json:"summary,omitempty"` // one line: the request, the activity or the reply
 	Content *session.Content `json:"content,omitempty"` // nil if Summary is all that is known
+	// SameContent stands for the Content that was last sent under this ID. InboxClient puts that back.
+	SameContent bool `json:"same_content,omitempty"`
 
 	Verbs []session.Verb `json:"verbs,omitempty"` // the answers that the request takes
 	Why   string         `json:"why,omitempty"`   // a sentence that says why a wait takes no answer, or no grant

@@ -12,7 +12,7 @@ type Request struct {
 
 	Verbs []Verb // what its hook takes from an inbox
 	Input []byte // the agent's own JSON, where an answer must repeat it
-	Why   string // a sentence that says why no hook can answer it, if the agent knows
+	Why   string // a sentence that says why it takes no answer, or no grant, if the agent knows
 }
 
 // Choice is one answer to a Request.

@@ -16,6 +16,7 @@ import (
 var layers = []struct{ name, imports string }{
 	{"cmd/beckon", "*"},
 	{"cmd/beckon-hook", "ipc hookenv version"},
+	{"cmd/beckon-inbox", "inbox control"},
 	{"app", "*"},
 	{"doctor", "*"},
 	{"selftest", "*"},
@@ -28,6 +29,8 @@ var layers = []struct{ name, imports string }{
 	{"output", "alert config session notify output/push"},
 	{"output/push", ""},
 
+	{"inbox", "control session text deadline inbox/"},
+	{"trust", "agent focus/terminal session sys/proc text"},
 	{"watch", "agent session focus hold server text sys/proc sys/filewatch"},
 	{"hold", "ipc"},
 	{"remote", "control session store text sys/paths"},
@@ -41,6 +44,7 @@ var layers = []struct{ name, imports string }{
 	{"tray", "assets text sys/ selftest/step"},
 	{"assets", ""},
 
+	{"launch", "focus focus/ session"},
 	{"focus", "focus/ session hookenv sys/ selftest/step"},
 	{"focus/terminal", "focus/desktop focus/query session sys/"},
 	{"focus/desktop", "focus/query sys/"},

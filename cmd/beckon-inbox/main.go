@@ -1,0 +1,36 @@
+// Command beckon-inbox is the terminal view that "beckon inbox" runs.
+// It is a program of its own so that its libraries cost the app no memory.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"golang.org/x/term"
+
+	"beckon/internal/control"
+	"beckon/internal/inbox"
+)
+
+func main() {
+	ticket := flag.String("ticket", "", "given by the app to an inbox that it opens")
+	flag.Parse()
+	if err := run(control.InboxClient{Ticket: *ticket}); err != nil && !errors.Is(err, context.Canceled) {
+		fmt.Fprintln(os.Stderr, "beckon:", err)
+		os.Exit(1)
+	}
+}
+
+func run(app control.InboxClient) error {
+	if !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(os.Stdout.Fd())) {
+		return errors.New("the inbox needs a terminal; `beckon inbox --window` opens one")
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	return inbox.Run(ctx, app)
+}

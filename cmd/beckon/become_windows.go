@@ -1,0 +1,20 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+)
+
+// become runs a program in this console, and waits for it. Windows cannot replace a process.
+func become(program string) error {
+	cmd := exec.Command(program)
+	cmd.Stdin = os.Stdin
+	cmd.Stdout = os.Stdout
+	cmd.Stderr = os.Stderr
+	err := cmd.Run()
+	if _, hasSaidWhy := errors.AsType[*exec.ExitError](err); hasSaidWhy {
+		return errSilent
+	}
+	return err
+}

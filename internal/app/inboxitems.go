@@ -1,0 +1,121 @@
+package app
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"beckon/internal/agent"
+	"beckon/internal/control"
+	"beckon/internal/session"
+)
+
+// maxRecent is how many finishes and failures an inbox can look back on.
+const maxRecent = 20
+
+// noteOutcome remembers a finish or a failure, for after the user has seen it.
+func (u *ui) noteOutcome(s session.Session) {
+	if !s.NeedsUser() || s.State == session.Waiting {
+		return
+	}
+	recent := u.inboxes.recent
+	if i := slices.IndexFunc(recent, func(old session.Session) bool { return itemID(old) == itemID(s) }); i >= 0 {
+		recent[i] = s
+		return
+	}
+	u.inboxes.recent = slices.Insert(recent[:min(len(recent), maxRecent-1)], 0, s)
+}
+
+func itemID(s session.Session) string { return fmt.Sprint(s.Key, " ", s.State, " ", s.Episode) }
+
+func requestItemID(s session.Session, r session.Request) string { return s.Key + " " + r.ID }
+
+// inbox lists what every inbox shows.
+func (u *ui) inbox() control.Inbox {
+	inbox := control.Inbox{HideDetails: u.on(session.HideDetails)}
+	listed := map[string]bool{}
+	for _, s := range u.board.Sessions() {
+		listed[itemID(s)] = true
+		if len(s.Requests) == 0 {
+			inbox.Items = append(inbox.Items, u.sessionItem(s))
+		}
+		for _, r := range s.Requests {
+			inbox.Items = append(inbox.Items, u.requestItem(s, r))
+		}
+	}
+	for _, s := range u.inboxes.recent {
+		if !listed[itemID(s)] {
+			inbox.Recent = append(inbox.Recent, u.sessionItem(s))
+		}
+	}
+	if inbox.HideDetails {
+		for item := range inbox.All() {
+			hideDetails(item)
+		}
+	}
+	return inbox
+}
+
+func (u *ui) sessionItem(s session.Session) control.Item {
+	item := control.Item{
+		ID:      itemID(s),
+		Session: s.Key,
+		Label:   s.Label(u.on(session.HideDetails)),
+		Branch:  s.Branch,
+		Host:    s.Host,
+		State:   s.State,
+		Need:    s.Need,
+		Since:   s.Since,
+		Muted:   u.hasOwnMute(s.Key),
+		Summary: cmp.Or(strings.Join(s.Details(), " "), s.Activity),
+		Content: s.Content,
+	}
+	if s.State == session.Waiting {
+		item.Why = u.whyUnanswerable(s, session.Request{})
+	}
+	return item
+}
+
+func (u *ui) requestItem(s session.Session, r session.Request) control.Item {
+	item := u.sessionItem(s)
+	item.ID = requestItemID(s, r)
+	item.Need = r.Need
+	item.Summary = r.Text
+	item.Content = r.Content
+	if r.Token == "" {
+		item.Why = u.whyUnanswerable(s, r)
+		return item
+	}
+	item.Verbs = r.Verbs
+	item.Why = r.Why
+	return item
+}
+
+func (u *ui) whyUnanswerable(s session.Session, r session.Request) string {
+	a := agent.Named(s.Origin.Agent)
+	switch {
+	case s.Host != "":
+		return "This session runs on " + s.Host + ", and Beckon sends no answer to another machine."
+	case a != nil && a.Decide == nil:
+		return a.Title + " takes an answer only in its own terminal."
+	case r.Why != "":
+		return r.Why
+	case !u.on(session.Answers):
+		return "Answers are switched off under Settings in Beckon's menu."
+	case len(r.Verbs) == 0:
+		return "Beckon was not asked this by a hook, so only the session itself can answer it."
+	}
+	return "The agent no longer waits for an answer from Beckon."
+}
+
+// hideDetails leaves an item with nothing of the user's text, and so with nothing to grant.
+func hideDetails(item *control.Item) {
+	item.Branch = ""
+	item.Summary = ""
+	item.Content = nil
+	if slices.ContainsFunc(item.Verbs, session.Verb.Grants) {
+		item.Verbs = slices.DeleteFunc(slices.Clone(item.Verbs), session.Verb.Grants)
+		item.Why = "Details are hidden, so this can only be refused or visited."
+	}
+}

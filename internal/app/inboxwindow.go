@@ -1,0 +1,108 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"beckon/internal/focus"
+	"beckon/internal/launch"
+	"beckon/internal/session"
+	"beckon/internal/trust"
+)
+
+// openingTime is how long after asking for a window another click opens no second one.
+const openingTime = 5 * time.Second
+
+// InboxProgram returns the path of the inbox that belongs to this program.
+func InboxProgram() (string, error) {
+	self, err := os.Executable()
+	if err == nil {
+		self, err = filepath.EvalSymlinks(self)
+	}
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Dir(self)
+	program, err := exec.LookPath(filepath.Join(dir, "beckon-inbox"))
+	if err != nil {
+		return "", fmt.Errorf("beckon-inbox is missing from %s; build or copy it there", dir)
+	}
+	return program, nil
+}
+
+// An inboxWish is a wish to see the inbox.
+type inboxWish struct {
+	session         string // the key of the session to review, or ""
+	byButton        bool   // it came from the desktop, and not from a command
+	activationToken string
+}
+
+// inboxClicked takes a press on Review or on Open inbox. It runs off the loop.
+func (u *ui) inboxClicked(key, activationToken string) {
+	if err := u.showInbox(inboxWish{session: key, byButton: true, activationToken: activationToken}); err != nil {
+		u.reportError("inbox-failed", "Cannot open the inbox", err)
+		u.post(func() { u.alerts.ShowAgain(key, u.now) })
+	}
+}
+
+// inboxRequested serves "beckon inbox --window". It runs off the loop.
+func (u *ui) inboxRequested(pid int) error {
+	var agents []session.Process
+	u.do(func() { agents = u.agentProcesses() })
+	if trust.FromAgent(pid, agents) { // the window would take the keys that the user is typing
+		return errors.New("an agent cannot open the inbox")
+	}
+	return u.showInbox(inboxWish{})
+}
+
+// showInbox raises the newest inbox that can be raised, or else opens one. It runs off the loop.
+func (u *ui) showInbox(wish inboxWish) error {
+	var open []*openInbox
+	u.do(func() { open = slices.Clone(u.inboxes.open) })
+	for _, in := range slices.Backward(open) {
+		if in.Barred != "" {
+			continue
+		}
+		target := focus.Target{Place: focus.Locate(in.Process.PID, nil), ActivationToken: wish.activationToken}
+		if u.desktop.Raise(u.ctx, target) == nil {
+			u.post(func() {
+				in.toReview = wish.session
+				u.stale = true
+			})
+			return nil
+		}
+	}
+	return u.openInboxWindow(wish)
+}
+
+func (u *ui) openInboxWindow(wish inboxWish) error {
+	program, err := InboxProgram()
+	if err != nil {
+		return err
+	}
+	window := launch.Window{ActivationToken: wish.activationToken}
+	u.do(func() {
+		u.inboxes.toReview = wish.session
+		if u.now.Sub(u.inboxes.openingSince) < openingTime {
+			return
+		}
+		u.inboxes.openingSince = u.now
+		window.Command = []string{program, "--ticket", u.inboxes.ledger.Issue(wish.byButton, u.now)}
+		for _, s := range u.board.Sessions() {
+			window.Near = append(window.Near, s.Origin.Place)
+		}
+	})
+	if window.Command == nil {
+		return nil
+	}
+	err = launch.Terminal(u.ctx, window)
+	if err != nil {
+		u.post(func() { u.inboxes.openingSince = time.Time{} })
+	}
+	return err
+}
