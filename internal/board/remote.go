@@ -12,6 +12,9 @@ import (
 // MaxPerRemote is how many sessions one remote may have on the board.
 const MaxPerRemote = 500
 
+// maxWithContent bounds the memory that one remote can take: with more sessions, it gets only their one-line texts.
+const maxWithContent = 64
+
 // A remoteSession is on another machine, whose own board has worked out its state. It has no evidence.
 type remoteSession struct {
 	row
@@ -38,6 +41,9 @@ func (b *Board) Mirror(host string, r session.Report, window session.PromptWindo
 		b.byHost[host][s] = true
 		b.add(s)
 	}
+	if len(b.byHost[host]) > maxWithContent {
+		r.Content = nil
+	}
 	s.take(r, now)
 	b.update(s, now)
 }
@@ -59,10 +65,11 @@ func (s *remoteSession) take(r session.Report, now time.Time) {
 		Need:    r.Need,
 		Cause:   r.Cause,
 		Detail:  r.Detail,
+		Content: r.Content,
 		Others:  r.Others,
 		Title:   r.Title,
-Named: r.Named,
-Branch: r.Branch,
+		Named:   r.Named,
+		Branch:  r.Branch,
 		Open:    r.Open,
 		Quiet:   r.Quiet,
 		Episode: r.Episode,
@@ -71,12 +78,15 @@ Branch: r.Branch,
 		Took:    r.Took,
 	}
 	if r.State == session.Working {
- s.reported.Activity = r.Activity
-}
+		s.reported.Activity = r.Activity
+	}
 	if r.Episode == last.Episode {
 		// A restarted relay has no reply text, so keep what we already have.
 		s.reported.Since = cmp.Or(last.Since, s.reported.Since)
 		s.reported.Detail = cmp.Or(r.Detail, last.Detail)
+		if s.reported.Detail == last.Detail {
+			s.reported.Content = cmp.Or(r.Content, last.Content)
+		}
 		s.reported.Took = cmp.Or(r.Took, last.Took)
 	}
 }
@@ -93,13 +103,13 @@ func (s *remoteSession) visit(now time.Time) {
 	if last.State == session.Done || last.State == session.Failure {
 		s.visited = last.Episode
 		s.reported = session.View{
-State: session.Idle,
-Title: last.Title,
-Named: last.Named,
-Branch: last.Branch,
-Prompt: last.Prompt,
-Since: now,
-}
+			State:  session.Idle,
+			Title:  last.Title,
+			Named:  last.Named,
+			Branch: last.Branch,
+			Prompt: last.Prompt,
+			Since:  now,
+		}
 	}
 }
 

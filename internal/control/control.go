@@ -132,6 +132,7 @@ type Payload struct {
 type Frame struct {
 	Begin    bool            `json:"begin,omitempty"` // a report of every session follows
 	Report   *session.Report `json:"report,omitempty"`
+	Piece    string          `json:"piece,omitempty"`    // a part of the next report's Content, as JSON in base64
 	Complete bool            `json:"complete,omitempty"` // and that was all of them
 	Selected bool            `json:"selected,omitempty"` // the answer to "select this pane"
 	Error    string          `json:"error,omitempty"`    // why not

@@ -37,6 +37,7 @@ type Link struct {
 	asleep   atomic.Bool
 	orders   chan order
 	selected chan string
+	pieces   pieces
 }
 
 // Connect starts the remote's command, and starts it again whenever it ends. A WSL link sleeps between sessions.
@@ -131,6 +132,7 @@ func (l *Link) run(ctx context.Context) ending {
 
 	var end ending
 	spoke := false
+	l.pieces = nil
 	quiet := time.AfterFunc(silence, cancel)
 	readLines(io.TeeReader(out, &printed), func(frame control.Frame) {
 		quiet.Reset(silence)
@@ -156,7 +158,12 @@ func (l *Link) run(ctx context.Context) ending {
 }
 
 func (l *Link) take(frame control.Frame) {
+	if frame.Report != nil {
+		frame.Report.Content = l.pieces.take()
+	}
 	switch {
+	case frame.Piece != "":
+		l.pieces.add(frame.Piece)
 	case frame.Selected:
 		select {
 		case l.selected <- text.Line(frame.Error, 200):

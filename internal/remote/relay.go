@@ -80,7 +80,12 @@ func converse(ctx context.Context, cancel func(error), in io.Reader, out io.Writ
 	send := func(frame control.Frame) error {
 		mu.Lock()
 		defer mu.Unlock()
-		return writeLine(out, frame)
+		for _, part := range inPieces(frame) {
+			if err := writeLine(out, part); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
 	// A dead link often looks open for hours, and a write to it blocks: no goroutine that writes is waited for.
 	quiet := time.AfterFunc(silence, func() { cancel(errors.New("the other end has gone quiet")) })

@@ -21,18 +21,20 @@ type Report struct {
 	Root       string `json:"root"`
 	Worktree   string `json:"worktree,omitempty"`
 	Title      string `json:"title,omitempty"`
-	Named bool `json:"named,omitempty"`
-	Branch string `json:"branch,omitempty"`
+	Named      bool   `json:"named,omitempty"`
+	Branch     string `json:"branch,omitempty"`
 	WTSession  string `json:"wt_session,omitempty"` // as in Place
 
-	State  State  `json:"state"`
-	Need   Need   `json:"need,omitempty"`
-	Cause  Cause  `json:"cause,omitempty"`
-	Detail string `json:"detail,omitempty"`
-	Others string `json:"others,omitempty"`
+	State    State  `json:"state"`
+	Need     Need   `json:"need,omitempty"`
+	Cause    Cause  `json:"cause,omitempty"`
+	Detail   string `json:"detail,omitempty"`
+	Others   string `json:"others,omitempty"`
 	Activity string `json:"activity,omitempty"`
-	Open   int    `json:"open,omitempty"`
-	Quiet  bool   `json:"quiet,omitempty"`
+	Open     int    `json:"open,omitempty"`
+	Quiet    bool   `json:"quiet,omitempty"`
+
+	Content *Content `json:"content,omitempty"` // between machines it travels in pieces, ahead of the report
 
 	Episode int64         `json:"episode"` // differs for each wait, finish and failure
 	Prompt  int64         `json:"prompt"`  // differs for each prompt that a person typed
@@ -53,15 +55,16 @@ func (s Session) Report(now time.Time) Report {
 		Root:      o.Root,
 		Worktree:  o.Worktree,
 		Title:     s.Title,
-Named: s.Named,
-Branch: s.Branch,
+		Named:     s.Named,
+		Branch:    s.Branch,
 		WTSession: o.Place.WTSession,
 		State:     s.State,
 		Need:      s.Need,
 		Cause:     s.Cause,
 		Detail:    s.Detail,
+		Content:   s.Content,
 		Others:    s.Others,
-Activity: s.Activity,
+		Activity:  s.Activity,
 		Open:      s.Open,
 		Quiet:     s.Quiet,
 		Episode:   s.Episode,

@@ -1,0 +1,60 @@
+package trust
+
+import (
+	"testing"
+	"time"
+
+	"beckon/internal/session"
+)
+
+var noon = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
+
+func inbox(pid int) Caller {
+	process := session.Process{PID: pid, Start: 1}
+	return Caller{Process: process, Starter: Starter{Process: process}}
+}
+
+func TestATicketFromAButtonServesOneInboxWithinAMinute(t *testing.T) {
+	barred := inbox(1)
+	barred.Barred = barredAgent
+	for name, c := range map[string]struct {
+		caller   Caller
+		byButton bool
+		suffix   string
+		after    time.Duration
+		want     bool
+	}{
+		"in time":        {inbox(1), true, "", time.Second, true},
+		"late":           {inbox(1), true, "", 2 * ticketLife, false},
+		"guessed":        {inbox(1), true, "X", 0, false},
+		"from a command": {inbox(1), false, "", 0, false},
+		"under an agent": {barred, true, "", 0, false},
+	} {
+		var l Ledger
+		starter := l.Admit(c.caller, l.Issue(c.byButton, noon)+c.suffix, noon.Add(c.after))
+		if l.HasConsent(starter) != c.want {
+			t.Errorf("%s: the inbox may answer: %v", name, !c.want)
+		}
+	}
+}
+
+func TestATicketThatTwoShowServesNeither(t *testing.T) {
+	var l Ledger
+	code := l.Issue(true, noon)
+	first := l.Admit(inbox(1), code, noon)
+	second := l.Admit(inbox(2), code, noon)
+	if l.HasConsent(first) || l.HasConsent(second) {
+		t.Error("one of them may answer")
+	}
+}
+
+func TestWindowsThatAHotkeyOpensAskOnce(t *testing.T) {
+	var l Ledger
+	l.Consent(l.Admit(inbox(1), l.Issue(false, noon), noon))
+	if !l.HasConsent(l.Admit(inbox(2), l.Issue(false, noon), noon)) {
+		t.Error("the second window must ask again")
+	}
+	if l.HasConsent(l.Admit(inbox(3), "", noon)) {
+		t.Error("an inbox with no ticket shares their consent")
+	}
+}
