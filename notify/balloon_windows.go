@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/windows"
 
+	"beckon/assets"
 	"beckon/internal/sys/traywindow"
 )
 
@@ -28,6 +29,22 @@ type notifyIconData struct {
 	infoFlags    uint32
 	_            windows.GUID
 	_            uintptr
+}
+
+// The system's own icons for a balloon.
+const (
+	niifInfo    = 1
+	niifWarning = 2
+	niifError   = 3
+)
+
+var balloonIcons = map[assets.Topic]uint32{
+	assets.TopicPermission: niifWarning,
+	assets.TopicQuestion:   niifWarning,
+	assets.TopicPlan:       niifWarning,
+	assets.TopicDone:       niifInfo,
+	assets.TopicAsks:       niifInfo,
+	assets.TopicFailed:     niifError,
 }
 
 // showBalloon waits a little for the icon, since the first banner may come before it.
@@ -59,6 +76,7 @@ func setBalloon(b Banner) bool {
 	window, _ := traywindow.Find()
 	data := notifyIconData{window: window, id: traywindow.IconID, flags: nifInfo, infoFlags: niifRespectQuietTime}
 	data.size = uint32(unsafe.Sizeof(data))
+	data.infoFlags |= balloonIcons[b.Icon]
 	if b.Sound == Silent {
 		data.infoFlags |= niifNoSound
 	}

@@ -5,10 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/godbus/dbus/v5"
 
 	"beckon/internal/sys/bus"
+	"beckon/internal/text"
 )
 
 var (
@@ -19,11 +22,29 @@ var (
 // A daemon is one run of a notification daemon, addressed by its unique name.
 type daemon struct {
 	dbus.BusObject
-	scope, name  string
-	capabilities []string
+	scope, name, version string
+	capabilities         []string
 }
 
 func (d daemon) can(capability string) bool { return slices.Contains(d.capabilities, capability) }
+
+// room is limited on GNOME alone. Its list holds ten of an app's banners since version 48, and three before.
+func (d daemon) room() room {
+	if d.name != "gnome-shell" {
+		return room{}
+	}
+	major, _, _ := strings.Cut(d.version, ".")
+	if number, _ := strconv.Atoi(major); number >= 48 {
+		return room{listed: 10, queued: 3}
+	}
+	return room{listed: 3, queued: 3}
+}
+
+// hasRoomForIcon is false where an icon would push out text that a button is about. mako's banner has a fixed size.
+func (d daemon) hasRoomForIcon(b Banner) bool {
+	const columnsBesideIcon, lines = 27, 5
+	return d.name != "mako" || len(b.Buttons) == 0 || text.Fits(b.Title+"\n"+b.Body, columnsBesideIcon, lines)
+}
 
 func (b connection) owner(ctx context.Context) (owner string, err error) {
 	err = b.conn.BusObject().CallWithContext(ctx, busService+".GetNameOwner", 0, service).Store(&owner)
@@ -46,7 +67,7 @@ func (b connection) describe(ctx context.Context, owner string) (daemon, error) 
 	d := daemon{BusObject: b.conn.Object(owner, servicePath), scope: b.scope(owner)}
 	capabilities := d.GoWithContext(ctx, service+".GetCapabilities", 0, nil)
 	var unused string
-	if d.CallWithContext(ctx, service+".GetServerInformation", 0).Store(&d.name, &unused, &unused, &unused) != nil {
+	if d.CallWithContext(ctx, service+".GetServerInformation", 0).Store(&d.name, &unused, &d.version, &unused) != nil {
 		d.name = "unnamed daemon"
 	}
 	if err := (<-capabilities.Done).Store(&d.capabilities); err != nil {

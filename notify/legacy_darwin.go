@@ -48,6 +48,10 @@ func (c legacy) deliver(ctx context.Context, id string, p post) error {
 		if name := macSounds[p.Sound]; name != "" {
 			send(notification, "setSoundName:", nsString(name))
 		}
+		if p.iconFile != "" {
+			image := send(send(class("NSImage"), "alloc"), "initWithContentsOfFile:", nsString(p.iconFile))
+			send(notification, "setContentImage:", send(image, "autorelease"))
+		}
 		send(c.centre, "deliverNotification:", notification)
 	})
 	for range 40 {

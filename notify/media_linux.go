@@ -1,12 +1,8 @@
 package notify
 
 import (
-	"bytes"
 	"context"
-	"log/slog"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -14,23 +10,6 @@ import (
 	"beckon/assets"
 	"beckon/internal/presence"
 )
-
-// media is the folder where the icon and the sounds lie as files, for daemons and players to read.
-type media string
-
-// path writes the file if it is missing or out of date, and returns "" if that fails.
-func (m media) path(name string, content func() []byte) string {
-	path := filepath.Join(string(m), name)
-	want := content()
-	if have, _ := os.ReadFile(path); bytes.Equal(have, want) {
-		return path
-	}
-	if err := writeFile(path, want); err != nil {
-		slog.Warn("a banner goes without its icon or sound", "error", err)
-		return ""
-	}
-	return path
-}
 
 func (m media) sound(s Sound) string {
 	switch s {

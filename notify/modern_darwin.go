@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -157,6 +158,7 @@ func (m *modern) add(ctx context.Context, id string, p post, level uint) error {
 		if name := macSounds[p.Sound]; name != "" {
 			send(content, "setSound:", send(class("UNNotificationSound"), "soundNamed:", nsString(name)))
 		}
+		attachIcon(content, p.iconFile)
 		request := send(class("UNNotificationRequest"), "requestWithIdentifier:content:trigger:",
 			nsString(id), content, objc.ID(0))
 		send(m.centre, "addNotificationRequest:withCompletionHandler:", request, done)
@@ -167,6 +169,25 @@ func (m *modern) add(ctx context.Context, id string, p post, level uint) error {
 		return fmt.Errorf("macOS refused the banner with error %d", integer(failure, "code"))
 	})
 	return errors.Join(refusal, err)
+}
+
+// attachIcon shows a picture beside the text, since macOS lets no banner change the app's own icon.
+// macOS moves an attached file away, so it gets a copy. A banner whose picture fails goes without.
+func attachIcon(content objc.ID, file string) {
+	picture, err := os.ReadFile(file)
+	if err != nil {
+		return
+	}
+	spare := strings.TrimSuffix(file, ".png") + "-attached.png"
+	if writeFile(spare, picture) != nil {
+		return
+	}
+	url := send(class("NSURL"), "fileURLWithPath:", nsString(spare))
+	attachment := send(class("UNNotificationAttachment"), "attachmentWithIdentifier:URL:options:error:",
+		nsString(""), url, objc.ID(0), uintptr(0))
+	if attachment != 0 {
+		send(content, "setAttachments:", nsArray(attachment))
+	}
 }
 
 // registerButtons waits until macOS has the categories, because a banner that comes sooner has no buttons.

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"beckon/assets"
 )
 
 // Sound is what the system plays with a banner, unless Do Not Disturb is on.
@@ -29,6 +31,7 @@ type Banner struct {
 	Sticky          bool // stays until it is withdrawn or the user acts
 	Sound           Sound
 	Buttons         []Button
+	Icon            assets.Topic // "" for Beckon's own
 }
 
 // A Response is a click on a banner, which then leaves the screen. Dismissal and expiry give none.
@@ -106,6 +109,7 @@ func (n *Notifier) Show(b Banner) {
 		}
 		e.banner = plain(b)
 		e.state = due
+		e.returning = false
 		e.asked = time.Now()
 		e.token = ""
 		e.banner.Sound = sound

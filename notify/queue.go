@@ -20,7 +20,8 @@ const (
 	due     state = iota // the system is yet to be given the content
 	sending              // the system has not answered yet
 	shown
-	refused // there was nothing to show it; it waits for a daemon
+	refused    // there was nothing to show it; it waits for a daemon
+	crowdedOut // the daemon has no room for it; see room
 )
 
 // An entry is a banner that the caller wants on the screen.
@@ -31,6 +32,8 @@ type entry struct {
 	handle handle
 	token  string    // of the post that holds the current content, or ""
 	given  time.Time // when the system took that post
+
+	returning bool // the system has had this content before, and it was crowded out
 }
 
 // change runs f under the lock and lets the worker act on the result.
@@ -111,6 +114,8 @@ func (n *Notifier) handles() []handle {
 
 // next returns the next call to make, or nil. Withdrawals go first: a stale banner misleads.
 func (n *Notifier) next(ctx context.Context) func() {
+	n.restore()
+	e := n.nextToShow()
 	if len(n.stale) > 0 {
 		h := n.stale[0]
 		n.stale = n.stale[1:]
@@ -119,14 +124,12 @@ func (n *Notifier) next(ctx context.Context) func() {
 			n.change(func() { n.departures.finish(h) })
 		}
 	}
-	n.restore()
-	e := n.find(func(e *entry) bool { return e.state == due })
 	if e == nil {
 		return nil
 	}
 	e.state = sending
 	e.token = rand.Text()
-	p := post{Banner: e.banner, replaces: e.handle, token: e.token}
+	p := post{Banner: e.banner, replaces: e.handle, token: e.token, onlyListed: e.isOnlyListed()}
 	if time.Since(e.asked) > soundPatience {
 		p.Sound = Silent
 	}

@@ -48,6 +48,9 @@ type post struct {
 	Banner
 	replaces handle
 	token    string // unguessable, and new for each post
+
+	onlyListed bool   // it is not to pop up; only a system with a limited room is asked for this
+	iconFile   string // set by the system, for its own use
 }
 
 // clickAction is freedesktop's name for a plain click.

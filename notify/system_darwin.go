@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"beckon/assets"
 	"beckon/internal/sys/macos"
 	"beckon/internal/sys/paths"
 )
@@ -112,6 +113,7 @@ func (m *mac) show(ctx context.Context, p post) (h handle, err error) {
 		kind = "show with buttons"
 	}
 	h = p.replaces.reuseOrMake(c.name)
+	p.iconFile = media(m.stateDir).icon(p.Icon, assets.Topic.LargePNG)
 	c.crashMarker.run(kind, func() { err = c.centre.deliver(ctx, h.ID, p) })
 	if errors.Is(err, errDropped) {
 		next := choose(apis[2:], m.stateDir, true, m.open)

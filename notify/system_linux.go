@@ -21,6 +21,9 @@ const (
 	busService  = "org.freedesktop.DBus"
 
 	closePatience = 250 * time.Millisecond
+
+	lowUrgency    byte = 0
+	normalUrgency byte = 1
 )
 
 // freedesktop shows banners through the notification daemon on the session bus.
@@ -34,6 +37,7 @@ type freedesktop struct {
 	connection connection         // zero while there is none
 	abandon    context.CancelFunc // ends the call in flight
 	callee     string             // the unique name that it went to
+	limits     room               // of the daemon that took the last banner
 }
 
 // A connection leads to one run of the session bus.
@@ -183,7 +187,16 @@ func (f *freedesktop) show(ctx context.Context, p post) (handle, error) {
 	if err != nil {
 		return handle{}, err
 	}
+	f.mu.Lock()
+	f.limits = d.room()
+	f.mu.Unlock()
 	return f.notify(ctx, d, p)
+}
+
+func (f *freedesktop) room() room {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.limits
 }
 
 // Only these three: GNOME shows a numeric entity as it is written.
@@ -194,9 +207,6 @@ func (f *freedesktop) notify(ctx context.Context, d daemon, p post) (handle, err
 	if p.replaces.Scope == d.scope {
 		id = p.replaces.number()
 	}
-	if d.can("body-markup") {
-		p.Body = markup.Replace(p.Body)
-	}
 	var actions []string
 	if d.can("actions") {
 		// The click's action is always there: without it, some daemons take a lone button for a click.
@@ -205,16 +215,26 @@ func (f *freedesktop) notify(ctx context.Context, d daemon, p post) (handle, err
 			actions = append(actions, p.action(i), button.Label)
 		}
 	}
-	icon := f.media.path("banner.png", assets.BannerIconPNG)
-	if d.name == "mako" && len(p.Buttons) > 0 {
-		icon = "" // mako's banner has a fixed size, and the icon would push text out of it
-	}
 	expiry := int32(-1)
 	if p.Sticky {
 		expiry = 0
 	}
 	// Never critical: that would pierce Do Not Disturb.
-	hints := map[string]any{"desktop-entry": "beckon", "urgency": byte(1)}
+	hints := map[string]any{"desktop-entry": "beckon", "urgency": normalUrgency}
+	if p.onlyListed {
+		hints["urgency"] = lowUrgency
+	}
+	var icon string
+	if d.hasRoomForIcon(p.Banner) {
+		icon = f.media.path("banner.png", assets.BannerIconPNG)
+		// A daemon with one place for a picture prefers this one. GNOME and Plasma show both.
+		if image := f.media.icon(p.Icon, assets.Topic.SmallPNG); image != "" {
+			hints["image-path"] = image
+		}
+	}
+	if d.can("body-markup") {
+		p.Body = markup.Replace(p.Body)
+	}
 	sound := f.media.sound(p.Sound)
 	if sound != "" && d.can("sound") {
 		hints["sound-file"] = sound

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/windows/registry"
 
+	"beckon/assets"
 	"beckon/internal/presence"
 	"beckon/internal/sys/traywindow"
 )
@@ -24,11 +25,12 @@ var errUnregistered = errors.New("toasts need Beckon to be registered with Windo
 // It never uses beeep, which would paste the text into a PowerShell script.
 type toasts struct {
 	app     string
+	media   media
 	balloon atomic.Value // a handle: an icon has one balloon at a time
 }
 
-func openSystem(_ context.Context, _ string, l listener) system {
-	t := &toasts{app: appID}
+func openSystem(_ context.Context, stateDir string, l listener) system {
+	t := &toasts{app: appID, media: media(stateDir)}
 	activate := l.Activate
 	toastActivated.Store(&activate)
 	traywindow.OnBalloonClick(func() {
@@ -70,6 +72,7 @@ func (t *toasts) toast(ctx context.Context, tag string, p post) error {
 	}
 	// A sticky toast is a reminder, and Windows 11 lets those through Do Not Disturb.
 	p.Sticky = p.Sticky && !presence.Read(ctx).DoNotDisturb
+	p.iconFile = t.media.icon(p.Icon, assets.Topic.LargePNG)
 	content, err := toastXML(p)
 	if err != nil {
 		return err

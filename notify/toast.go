@@ -2,6 +2,7 @@ package notify
 
 import (
 	"encoding/xml"
+	"net/url"
 	"strings"
 )
 
@@ -20,8 +21,14 @@ type toast struct {
 }
 
 type toastBinding struct {
-	Template string   `xml:"template,attr"`
-	Texts    []string `xml:"text"`
+	Template string      `xml:"template,attr"`
+	Texts    []string    `xml:"text"`
+	Image    *toastImage `xml:"image"`
+}
+
+type toastImage struct {
+	Placement string `xml:"placement,attr"`
+	Source    string `xml:"src,attr"`
 }
 
 type toastAudio struct {
@@ -50,8 +57,12 @@ var toastSounds = map[Sound]toastAudio{
 func toastXML(p post) (string, error) {
 	t := toast{
 		Launch: urlScheme + p.token, Activation: "protocol",
-		Binding: toastBinding{"ToastGeneric", []string{literal(p.Title), literal(p.Body)}},
+		Binding: toastBinding{Template: "ToastGeneric", Texts: []string{literal(p.Title), literal(p.Body)}},
 		Audio:   toastSounds[p.Sound],
+	}
+	if p.iconFile != "" {
+		file := url.URL{Scheme: "file", Path: "/" + strings.ReplaceAll(p.iconFile, `\`, "/")}
+		t.Binding.Image = &toastImage{Placement: "appLogoOverride", Source: file.String()}
 	}
 	var actions []toastAction
 	for i, button := range p.Buttons {
@@ -80,8 +91,8 @@ func literal(s string) string {
 }
 
 // toastActionOf returns "" for a URL of another scheme. Some launchers append a slash.
-func toastActionOf(url string) string {
-	if action, ok := strings.CutPrefix(url, urlScheme); ok {
+func toastActionOf(address string) string {
+	if action, ok := strings.CutPrefix(address, urlScheme); ok {
 		return strings.TrimSuffix(action, "/")
 	}
 	return ""

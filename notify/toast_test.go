@@ -1,6 +1,7 @@
 package notify
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -48,5 +49,13 @@ func TestToastXML(t *testing.T) {
 		if diff := cmp.Diff(test.want, got); diff != "" || err != nil {
 			t.Errorf("%s: %v\n%s", name, err, diff)
 		}
+	}
+}
+
+func TestAToastNamesItsIconByAFileURL(t *testing.T) {
+	got, err := toastXML(post{iconFile: `C:\Users\A & B #1\banner-done.png`})
+	const want = `<image placement="appLogoOverride" src="file:///C:/Users/A%20&amp;%20B%20%231/banner-done.png">`
+	if err != nil || !strings.Contains(got, want) {
+		t.Errorf("got %s, %v", got, err)
 	}
 }

@@ -20,8 +20,8 @@ func TestAllowIsOfferedOnlyIfTitleAndCommandFitTogether(t *testing.T) {
 		"a short title":         {"api", fourLines, "Needs permission · api", "[Allow] [Deny]"},
 		"room for a long title": {twoLines, longCommand, "Needs permission · " + twoLines, "[Allow] [Deny]"},
 		"room for the name":     {oneLine, fourLines, oneLine, "[Allow] [Deny]"},
-		"no room for the name":  {twoLines, fourLines, "Needs permission · " + twoLines, "[Deny]"},
-		"wide characters":       {"api", wide, "Needs permission · api", "[Deny]"},
+		"no room for the name":  {twoLines, fourLines, "Needs permission · " + twoLines, "[Review] [Deny]"},
+		"wide characters":       {"api", wide, "Needs permission · api", "[Review] [Deny]"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			sim.Run(t, func(w *sim.World) {
@@ -62,7 +62,7 @@ func TestAnOptionIsOfferedOnlyWithItsDescription(t *testing.T) {
 	sim.Run(t, func(w *sim.World) {
 		request := question(tooLongForABanner)
 		request.Choices[1].Description = "Keep"
-		w.Session("api").Work().Hold(request).Dialog().Want("Has a question · api | Go on? (ring)")
+		w.Session("api").Work().Hold(request).Dialog().Want("Has a question · api | Go on? [Review] (ring)")
 		w.WantMenu("api · has a question", "Go on?", "→ Yes: "+tooLongForABanner, "→ No: Keep")
 	})
 	sim.Run(t, func(w *sim.World) {

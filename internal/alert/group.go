@@ -82,7 +82,9 @@ func (a *Alerts) showGroups() {
 		if !g.changed {
 			continue
 		}
-		a.show(Alert{ID: id, Words: groupWords(g.oldestFirst(), a.policy.HideDetails), Sound: g.sound})
+		members := g.oldestFirst()
+		told := groupWords(members, a.policy.HideDetails)
+		a.show(Alert{ID: id, Words: told, Topic: topic(members[0].View), Sound: g.sound})
 		g.changed = false
 		g.sound = Silent
 	}

@@ -22,10 +22,24 @@ const (
 	Finished
 )
 
+// Topic is what an alert tells of. An output may have an icon for each.
+type Topic int
+
+// The topics.
+const (
+	NoTopic Topic = iota
+	NeedsPermission
+	NeedsAnswer
+	NeedsPlanReview
+	IsDone
+	IsDoneAndAsks
+	HasFailed
+)
+
 // Words are an alert's plain text.
 type Words struct{ Title, Body string }
 
-// A Button is one answer to a request. Its Action comes from package action.
+// A Button answers a request, or opens it for review. Its Action comes from package action.
 type Button struct{ Action, Label string }
 
 // An Alert is one thing to tell the user.
@@ -41,6 +55,7 @@ type Alert struct {
 	Private Words
 
 	Sticky  bool // it tells of a wait, and should stay until it is withdrawn
+	Topic   Topic
 	Sound   Sound
 	Buttons []Button // only Here alerts have any
 }

@@ -3,9 +3,11 @@ package alert
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
+	"beckon/internal/action"
 	"beckon/internal/session"
 	"beckon/internal/text"
 )
@@ -14,14 +16,34 @@ import (
 const maxNamed = 6
 
 func hereAlert(s session.Session, private bool) Alert {
-	alert := Alert{ID: s.Key, When: Here, Words: words(s, private), Sticky: s.State == session.Waiting}
+	alert := Alert{ID: s.Key, When: Here, Words: words(s, private), Topic: topic(s.View)}
+	alert.Sticky = s.State == session.Waiting
 	whole, fits := wholeRequest(s)
 	seenInFull := fits && !private
 	if seenInFull {
 		alert.Words = whole
 	}
 	alert.Buttons = buttons(s, seenInFull)
+	// Of some dialogs nothing is known but that they are there.
+	if s.State == session.Waiting && s.Detail != "" && !seenInFull && !private {
+		review := Button{Action: action.New(action.Inbox, s.Key), Label: "Review"}
+		alert.Buttons = slices.Insert(alert.Buttons, 0, review)
+	}
 	return alert
+}
+
+func topic(v session.View) Topic {
+	switch {
+	case v.State == session.Failure:
+		return HasFailed
+	case v.State == session.Done:
+		return IsDone
+	case v.Need == session.Permission:
+		return NeedsPermission
+	case v.Need == session.Plan:
+		return NeedsPlanReview
+	}
+	return NeedsAnswer
 }
 
 func awayAlert(s session.Session) Alert {

@@ -3,6 +3,7 @@ package output
 import (
 	"context"
 
+	"beckon/assets"
 	"beckon/internal/alert"
 	"beckon/internal/config"
 	"beckon/internal/session"
@@ -28,11 +29,21 @@ var sounds = map[alert.Sound]notify.Sound{
 	alert.Finished:  notify.Finished,
 }
 
+var icons = map[alert.Topic]assets.Topic{
+	alert.NeedsPermission: assets.TopicPermission,
+	alert.NeedsAnswer:     assets.TopicQuestion,
+	alert.NeedsPlanReview: assets.TopicPlan,
+	alert.IsDone:          assets.TopicDone,
+	alert.IsDoneAndAsks:   assets.TopicAsks,
+	alert.HasFailed:       assets.TopicFailed,
+}
+
 // Configure refuses every key, since banners have no settings of their own.
 func (banners) Configure(table config.Table) error { return config.Decode(table, new(struct{})) }
 
 func (b banners) Show(a alert.Alert) {
 	banner := notify.Banner{ID: a.ID, Title: a.Title, Body: a.Body, Sticky: a.Sticky, Sound: sounds[a.Sound]}
+	banner.Icon = icons[a.Topic]
 	for _, button := range a.Buttons {
 		banner.Buttons = append(banner.Buttons, notify.Button{Key: button.Action, Label: button.Label})
 	}

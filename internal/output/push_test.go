@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	asks      = "Needs permission · api | make (ring)"
+	asks      = "Needs permission · api | make [Review] (ring)"
 	pushed    = "push to phone.test: Needs permission · api"
 	pushedToo = "push to tablet.test: Needs permission · api"
 
@@ -84,7 +84,7 @@ func TestAMuteHoldsBackAPushThatIsOnItsWay(t *testing.T) {
 		w.ClickRow("For 15 min")
 		endOutage(w)
 		w.Want(asks, pushedToo, "withdrawn")
-		api.Wait(time.Hour).Want("Needs permission · api | make", pushed)
+		api.Wait(time.Hour).Want("Needs permission · api | make [Review]", pushed)
 	})
 }
 

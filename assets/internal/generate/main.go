@@ -32,6 +32,10 @@ func generate() map[string][]byte {
 	for name, icon := range states() {
 		files["template-"+name+".png"] = encodePNG(icon.template().render(32))
 	}
+	for name, icon := range bannerIcons() {
+		files["banner-"+name+".png"] = encodePNG(icon.coloured().render(48))
+		files["banner-"+name+"-large.png"] = encodePNG(icon.coloured().render(128))
+	}
 	for _, set := range []map[string]trayIcon{states(), counts()} {
 		for name, icon := range set {
 			// systray garbles half-transparent pixels on Linux. The panel smooths the edge as it scales down.

@@ -37,6 +37,8 @@ func (u *user) awaitButtons(text string, buttons ...string) {
 	}
 }
 
+func offersOnlyReview(b rig.Banner) bool { return slices.Equal(b.Buttons(), []string{"Review"}) }
+
 func TestAllowAndPickAnOptionFromTheBanner(t *testing.T) {
 	u, claude := withClaude(t)
 	claude.Submit("BASH touch allowed ;; ASK")
@@ -65,7 +67,7 @@ func TestDenyStopsTheTurnAndRaisesNoBanner(t *testing.T) {
 		buttons         []string
 	}{
 		{"BASH touch denied", "Bash: touch denied", []string{"Allow", "Deny"}},
-		{"WRITE denied", "Write: ", []string{"Deny"}},
+		{"WRITE denied", "Write: ", []string{"Review", "Deny"}},
 	} {
 		claude.Submit(c.prompt + " ;; BASH touch next")
 		u.awaitButtons(c.request, c.buttons...)
@@ -180,7 +182,7 @@ echo '{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"be
 func TestASubagentsRequestIsAnnouncedAndNeverHeld(t *testing.T) {
 	u, claude := withClaude(t)
 	claude.Submit("BGAGENT BASH touch x")
-	u.awaitButtons("Bash: touch x")
+	u.awaitButtons("Bash: touch x", "Review")
 	claude.Await("Do you want to proceed?")
 	u.awaitHooks(0)
 	claude.Press("Enter")
@@ -200,15 +202,15 @@ func TestAHeldHookLeavesWhenTheFeatureOrTheAppGoes(t *testing.T) {
 		u.awaitHooks(1)
 		end()
 		u.awaitHooks(0)
-		rig.Eventually(t, "one banner, with no buttons", func() bool {
+		rig.Eventually(t, "one banner, with no answers", func() bool {
 			open := u.OpenBanners()
-			return len(open) == 1 && open[0].Has(asks) && len(open[0].Buttons()) == 0
+			return len(open) == 1 && open[0].Has(asks) && !slices.Contains(open[0].Buttons(), "Deny")
 		})
 		claude.Press("Escape")
 		u.awaitState("api", "idle")
 	}
 	claude.Submit("BASH touch x")
-	u.awaitButtons("touch x")
+	u.awaitButtons("touch x", "Review")
 	if u.exists("api/x") {
 		t.Error("the command ran")
 	}

@@ -96,7 +96,7 @@ func TestCodexFromTheOfferToQuitting(t *testing.T) {
 	elsewhere := u.OpenXterm("cat")
 
 	codex.Submit("BASH touch x ;; SAY I made **x**.")
-	if b := u.AwaitBanner("Needs permission · api · Codex", "touch x"); len(b.Buttons()) > 0 {
+	if b := u.AwaitBanner("Needs permission · api · Codex", "touch x"); !offersOnlyReview(b) {
 		t.Errorf("the banner has the buttons %q", b.Buttons())
 	}
 	codex.Await("Yes, proceed") // which it would not show while a hook is held

@@ -23,7 +23,7 @@ func TestGeminiFromTheOfferToQuitting(t *testing.T) {
 	elsewhere := u.OpenXterm("cat")
 
 	gemini.Submit("BASH touch x ;; SAY I made **x**.")
-	if b := u.AwaitBanner("Needs permission · api · Gemini", "touch x"); len(b.Buttons()) > 0 {
+	if b := u.AwaitBanner("Needs permission · api · Gemini", "touch x"); !offersOnlyReview(b) {
 		t.Errorf("the banner has the buttons %q", b.Buttons())
 	}
 	gemini.Await("Allow once") // which it would not show while a hook is held

@@ -48,7 +48,7 @@ func TestQuestionsAndPlansAreAnnouncedUntilAnswered(t *testing.T) {
 	claude.Submit("ASK ;; WRITE {plan} ;; PLAN")
 	u.AwaitBanner("Has a question · api", "Which colour?")
 	claude.Press("Enter")
-	if plan := u.AwaitBanner("Has a plan to review · api", "hello"); len(plan.Buttons()) > 0 {
+	if plan := u.AwaitBanner("Has a plan to review · api", "hello"); !offersOnlyReview(plan) {
 		t.Errorf("a plan has the buttons %q", plan.Buttons())
 	}
 	claude.Press("Enter")

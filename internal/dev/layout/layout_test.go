@@ -26,7 +26,7 @@ var layers = []struct{ name, imports string }{
 	{"extension", "focus/desktop focus/query focus/terminal sys/ version"},
 	{"appfiles", "assets version sys/macos"},
 
-	{"output", "alert config session notify output/push"},
+	{"output", "alert assets config session notify output/push"},
 	{"output/push", ""},
 
 	{"inbox", "control session text deadline inbox/"},

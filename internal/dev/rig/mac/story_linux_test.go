@@ -51,6 +51,7 @@ func (u *user) installFromTheMenu() {
 func (u *user) clickThrough(claude *rig.Pane, terminal *Terminal) {
 	claude.Submit("SAY The first answer")
 	done := u.AwaitBanner("Done · api")
+	u.AwaitCall("attached banner-done")
 	u.wantFromBundle(done)
 	u.Click(done)
 	terminal.AwaitFront()

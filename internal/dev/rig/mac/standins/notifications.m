@@ -18,7 +18,17 @@ BAG(UNNotificationResponse) GETTER(notification) GETTER(actionIdentifier) @end
 
 BAG(UNMutableNotificationContent)
 PROPERTY(title, Title) PROPERTY(body, Body) PROPERTY(sound, Sound) PROPERTY(categoryIdentifier, CategoryIdentifier)
+PROPERTY(attachments, Attachments)
 - (void)setInterruptionLevel:(NSUInteger)level { [self put:@"passive" value:[NSNumber numberWithBool:level == 0]]; }
+@end
+
+// It takes the file away, as macOS does.
+BAG(UNNotificationAttachment)
++ (id)attachmentWithIdentifier:(NSString *)identifier URL:(NSURL *)url options:(id)options error:(id *)error {
+  if (unlink([[url path] UTF8String]) != 0) return nil;
+  logCall(@"attached %@", [[url path] lastPathComponent]);
+  return [self bag];
+}
 @end
 
 BAG(UNNotificationSound)
@@ -154,7 +164,7 @@ BAG(UNUserNotificationCenter)
 
 BAG(NSUserNotification)
 PROPERTY(identifier, Identifier) PROPERTY(title, Title)
-PROPERTY(informativeText, InformativeText) PROPERTY(soundName, SoundName)
+PROPERTY(informativeText, InformativeText) PROPERTY(soundName, SoundName) PROPERTY(contentImage, ContentImage)
 @end
 
 // The older API. It posts under the bundle id that it was first given, which beeep makes Terminal's.
