@@ -6,8 +6,12 @@ package inbox
 
 import (
 	"context"
+	"errors"
+	"os"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
 
 	"beckon/internal/control"
 	"beckon/internal/session"
@@ -24,32 +28,60 @@ type App interface {
 	Mute(ctx context.Context, sessionKey string, on bool) error
 }
 
+// retryAfter is the pause before the inbox looks for the app again.
+const retryAfter = 500 * time.Millisecond
+
 // Run shows the inbox on the terminal until the user quits or ctx ends.
 func Run(ctx context.Context, app App) error {
-	program := tea.NewProgram(list{}, tea.WithContext(ctx))
-	go app.Follow(ctx, func(in control.Inbox) { program.Send(in) }) //nolint:errcheck // the list stays as it was
+	return run(ctx, app)
+}
+
+func run(ctx context.Context, app App, options ...tea.ProgramOption) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel() // withdraws an answer that still waits
+
+	m := newModel(ctx, app, systemClock{})
+	// A popup belongs to no pane, so tmux names only its server there.
+	m.inPopup = os.Getenv("TMUX") != "" && os.Getenv("TMUX_PANE") == ""
+	options = append(options, tea.WithContext(ctx))
+	if os.Getenv("NO_COLOR") != "" {
+		// Bubble Tea by itself heeds only values such as 1 and true.
+		options = append(options, tea.WithColorProfile(colorprofile.ASCII))
+	}
+	program := tea.NewProgram(m, options...)
+	m.send = program.Send
+	go follow(ctx, app, program.Send)
+
 	_, err := program.Run()
+	if ctx.Err() != nil || errors.Is(err, tea.ErrInterrupted) {
+		return nil
+	}
 	return err
 }
 
-type list control.Inbox
-
-func (l list) Init() tea.Cmd { return nil }
-
-func (l list) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	switch msg := msg.(type) {
-	case control.Inbox:
-		return list(msg), nil
-	case tea.KeyPressMsg:
-		return l, tea.Quit
+// follow passes on what the app shows, and keeps looking for the app while it is gone.
+func follow(ctx context.Context, app App, send func(tea.Msg)) {
+	for {
+		err := app.Follow(ctx, func(inbox control.Inbox) { send(inbox) })
+		send(appGone{err})
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(retryAfter):
+		}
 	}
-	return l, nil
 }
 
-func (l list) View() tea.View {
-	var rows string
-	for _, item := range l.Items {
-		rows += item.Label + "  " + item.Summary + "\n"
-	}
-	return tea.NewView(rows)
+// clock is the time, which tests replace.
+type clock interface {
+	Now() time.Time
+	After(wait time.Duration, msg tea.Msg) tea.Cmd
+}
+
+type systemClock struct{}
+
+func (systemClock) Now() time.Time { return time.Now() }
+
+func (systemClock) After(wait time.Duration, msg tea.Msg) tea.Cmd {
+	return tea.Tick(wait, func(time.Time) tea.Msg { return msg })
 }

@@ -1,0 +1,124 @@
+package inbox
+
+import (
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+)
+
+// keyboard tells a key that the user means from a paste, a held key, and typing meant for another window.
+//
+// A terminal sends all of those as plain keys. So a key that can be a part of text is held back
+// for a moment, and counts only if no other follows it.
+type keyboard struct {
+	held    *keystroke
+	lastAt  time.Time // of the last key
+	burstAt time.Time // of the last key that came too fast to be typed
+	strayAt time.Time // of the last key that was dropped or meant nothing
+}
+
+type keystroke struct {
+	tea.KeyPressMsg
+	at time.Time
+}
+
+// keyAlone comes when a held key has waited its time.
+type keyAlone struct{ key *keystroke }
+
+func (m *model) press(msg tea.KeyPressMsg) {
+	key := &keystroke{msg, m.clock.Now()}
+	inBurst := key.at.Sub(m.keys.lastAt) < burstGap
+	m.keys.lastAt = key.at
+	if inBurst {
+		m.keys.burstAt = key.at
+	}
+	m.touch()
+	m.interruptHeld(inBurst)
+
+	switch {
+	case msg.String() == "ctrl+c":
+		m.do(tea.Quit)
+	case m.mode == typing:
+		m.pressWhileTyping(key)
+	case !couldBeText(msg):
+		m.act(key)
+	case inBurst:
+		m.dropPaste()
+	case m.actsAtOnce(msg.String()):
+		m.hold(key, burstGap)
+	default:
+		m.hold(key, alone)
+	}
+}
+
+func couldBeText(key tea.KeyPressMsg) bool {
+	return key.Text != "" || key.Code == tea.KeyEnter || key.Code == tea.KeyTab
+}
+
+// actsAtOnce reports whether a key sends nothing, and is often followed quickly by another.
+func (m *model) actsAtOnce(key string) bool {
+	if _, isOption := optionIndex(key); isOption {
+		return m.choosesSeveral()
+	}
+	return key == "space" || len(key) == 1 && strings.Contains("jkJKbgGr?", key)
+}
+
+func (m *model) hold(key *keystroke, wait time.Duration) {
+	m.keys.held = key
+	m.after(wait, keyAlone{key})
+}
+
+func (m *model) release(msg keyAlone) {
+	if msg.key == m.keys.held {
+		m.keys.held = nil
+		m.act(msg.key)
+	}
+}
+
+// interruptHeld deals with a held key that another has followed.
+func (m *model) interruptHeld(inBurst bool) {
+	held := m.keys.held
+	m.keys.held = nil
+	switch {
+	case held == nil:
+	case m.mode == typing:
+		m.typeText(" ") // it was a line break in pasted text
+	case !inBurst && m.actsAtOnce(held.String()):
+		m.act(held) // its timer is late
+	default:
+		m.keys.strayAt = m.clock.Now()
+		m.warn("Keys that come so fast are ignored. Wait a moment, then press one.")
+	}
+}
+
+func (m *model) pressWhileTyping(key *keystroke) {
+	afterPaste := key.at.Sub(m.keys.burstAt) < alone
+	switch {
+	case key.Code == tea.KeyEnter && !afterPaste:
+		m.hold(key, alone)
+	case key.Code == tea.KeyEnter, key.Code == tea.KeyTab, key.String() == "ctrl+j":
+		m.typeText(" ")
+	default:
+		m.act(key)
+	}
+}
+
+func (m *model) paste(msg tea.PasteMsg) {
+	m.interruptHeld(true)
+	if m.mode == typing {
+		m.typeText(msg.Content)
+	} else {
+		m.dropPaste()
+	}
+}
+
+func (m *model) dropPaste() {
+	m.keys.strayAt = m.clock.Now()
+	m.warn("Pasted text is ignored here.")
+}
+
+// amidTyping reports whether a key continues a run of stray ones.
+func (k *keyboard) amidTyping(key *keystroke) bool {
+	return key.IsRepeat || key.at.Sub(k.strayAt) < settle
+}

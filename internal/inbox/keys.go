@@ -1,0 +1,145 @@
+package inbox
+
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"beckon/internal/session"
+)
+
+// act does what a key means, once the keyboard has let it through.
+func (m *model) act(key *keystroke) {
+	m.notice = nil
+	name := key.String()
+	switch m.mode {
+	case typing:
+		m.typingKey(key)
+	case helping:
+		m.mode = browsing
+		if name == "q" {
+			m.do(tea.Quit)
+		}
+	case confirming:
+		m.confirmingKey(key)
+	case sending:
+		m.sendingKey(key)
+	case browsing:
+		if !m.movingKey(name) {
+			m.actingKey(key)
+		} else if couldBeText(key.KeyPressMsg) && !key.IsRepeat && m.keys.amidTyping(key) {
+			m.keys.strayAt = key.at // a space or a k does not end a sentence
+		}
+	}
+}
+
+// movingKey handles the keys that only change what is on screen, and reports whether this is one.
+func (m *model) movingKey(name string) bool {
+	switch {
+	case name == "?":
+		m.mode = helping
+	case m.open == nil:
+		return false
+	case name == "j", name == "down":
+		m.move(1)
+	case name == "k", name == "up":
+		m.move(-1)
+	case name == "esc":
+		m.restartQuestions()
+	default:
+		return m.scrollKey(name)
+	}
+	return true
+}
+
+func (m *model) actingKey(key *keystroke) {
+	name := key.String()
+	if name == "q" {
+		m.do(tea.Quit)
+		return
+	}
+	if m.open == nil || !m.meant(key) {
+		return
+	}
+	switch name {
+	case "a":
+		m.answer(key, session.Decision{Verb: session.AllowOnce})
+	case "s":
+		m.answer(key, session.Decision{Verb: session.AllowSession})
+	case "A":
+		if m.may(key, session.AllowAlways) {
+			m.mode = confirming
+		}
+	case "d":
+		m.answer(key, session.Decision{Verb: session.Deny})
+	case "r":
+		m.startTyping(key)
+	case "m":
+		m.mute()
+	case "enter":
+		m.enter(key)
+	default:
+		if option, ok := optionIndex(name); ok {
+			m.choose(key, option)
+		} else if couldBeText(key.KeyPressMsg) {
+			m.keys.strayAt = key.at
+		}
+	}
+}
+
+// meant reports whether the user can have meant a key for the open item, and says so if not.
+func (m *model) meant(key *keystroke) bool {
+	switch {
+	case key.at.Before(m.open.readyAt):
+		m.warn("This has only just appeared. Read it, then press the key again.")
+	case m.keys.amidTyping(key):
+		m.warn("Keys that come so fast are ignored. Wait a moment, then press one.")
+	default:
+		return true
+	}
+	m.keys.strayAt = key.at
+	return false
+}
+
+func (m *model) confirmingKey(key *keystroke) {
+	m.mode = browsing
+	if key.String() == "y" && m.meant(key) {
+		m.answer(key, session.Decision{Verb: session.AllowAlways})
+	}
+}
+
+func (m *model) sendingKey(key *keystroke) {
+	switch name := key.String(); {
+	case name == "esc":
+		m.sending.withdraw()
+	case name == "q":
+		m.do(tea.Quit)
+	case !m.scrollKey(name):
+		m.keys.strayAt = key.at
+	}
+}
+
+func (m *model) enter(key *keystroke) {
+	if m.enterSendsChoice() {
+		m.sendChoice(key)
+		return
+	}
+	sessionKey := m.open.item.Session
+	m.do(func() tea.Msg {
+		if err := m.app.Visit(m.ctx, sessionKey); err != nil {
+			return failure{err}
+		}
+		if m.inPopup { // it would cover the pane
+			return tea.Quit()
+		}
+		return nil
+	})
+}
+
+func (m *model) mute() {
+	item := m.open.item
+	m.do(func() tea.Msg {
+		if err := m.app.Mute(m.ctx, item.Session, !item.Muted); err != nil {
+			return failure{err}
+		}
+		return nil
+	})
+}

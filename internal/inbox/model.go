@@ -1,0 +1,135 @@
+package inbox
+
+import (
+	"context"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
+
+	"beckon/internal/control"
+	"beckon/internal/inbox/styled"
+)
+
+// mode says what the keys mean.
+type mode int
+
+const (
+	browsing   mode = iota
+	typing          // a reason or a free answer
+	confirming      // a rule for always
+	sending         // an answer is on its way, or waits for "Let it answer"
+	helping
+)
+
+// Messages that have no other file to go in.
+type (
+	appGone struct{ err error }
+	tick    struct{} // every refresh
+	redraw  struct{} // a guard has run out
+	failure struct{ err error }
+)
+
+// model is the state of the view. Only Bubble Tea's loop touches it.
+type model struct {
+	ctx     context.Context
+	app     App
+	clock   clock
+	send    func(tea.Msg) // for calls from other goroutines
+	inPopup bool
+
+	width, height int
+	theme         styled.Theme
+
+	inbox     control.Inbox
+	connected bool
+	lost      *appGone // nil until the app has first been missed
+	list      list
+	open      *opened // the selected item, or nil if there is none
+
+	mode    mode
+	keys    keyboard
+	sending *outgoing
+	notice  styled.Line // stays until the next key
+
+	commands []tea.Cmd // what the message in hand has given rise to
+}
+
+func newModel(ctx context.Context, app App, clock clock) *model {
+	return &model{ctx: ctx, app: app, clock: clock}
+}
+
+func (m *model) Init() tea.Cmd {
+	return tea.Batch(tea.RequestBackgroundColor, m.clock.After(refresh, tick{}))
+}
+
+func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	m.handle(msg)
+	m.updateSelection()
+	m.noteRowsOnScreen()
+	commands := m.commands
+	m.commands = nil
+	return m, tea.Batch(commands...)
+}
+
+func (m *model) handle(msg tea.Msg) {
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		m.resize(msg.Width, msg.Height)
+	case tea.ColorProfileMsg:
+		if msg.Profile <= colorprofile.ASCII {
+			m.theme = styled.Colourless
+			m.layOut()
+		}
+	case tea.BackgroundColorMsg:
+		m.setBackground(msg.IsDark())
+
+	case control.Inbox:
+		m.connected = true
+		m.receive(msg)
+	case appGone:
+		m.connected = false
+		m.lost = &msg
+		m.receive(control.Inbox{})
+	case tick:
+		m.listItems()
+		m.readFile()
+		m.after(refresh, tick{})
+	case fileRead:
+		m.takeFile(msg)
+	case fileSlow:
+		m.giveUpOnFile(msg)
+
+	case tea.KeyPressMsg:
+		m.press(msg)
+	case keyAlone:
+		m.release(msg)
+	case tea.PasteMsg:
+		m.paste(msg)
+	case tea.MouseWheelMsg:
+		m.wheel(msg)
+
+	case trustAsked:
+		msg.answer.asking = true
+	case answerEnded:
+		m.finishAnswer(msg.err)
+	case failure:
+		m.warn(msg.err.Error())
+	}
+}
+
+func (m *model) setBackground(dark bool) {
+	switch {
+	case m.theme == styled.Colourless:
+	case dark:
+		m.theme = styled.Dark
+	default:
+		m.theme = styled.Light
+	}
+}
+
+func (m *model) do(command tea.Cmd) { m.commands = append(m.commands, command) }
+
+func (m *model) after(wait time.Duration, msg tea.Msg) { m.do(m.clock.After(wait, msg)) }
+
+func (m *model) warn(sentence string) { m.notice = styled.Text(sentence, styled.Amber) }

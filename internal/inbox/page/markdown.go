@@ -1,0 +1,81 @@
+package page
+
+import (
+	"regexp"
+	"strings"
+
+	"beckon/internal/inbox/styled"
+)
+
+var (
+	// lineStart matches the indent, the quote marks and the list marker that come before a line's words.
+	lineStart = regexp.MustCompile(`^ {0,16}(?:> ?){0,4}(?:([-*+]) |\d{1,9}[.)] )?`)
+	fence     = regexp.MustCompile("^ *(?:```+|~~~+)")
+	ruler     = regexp.MustCompile(`^(?:---+|\*\*\*+|___+|===+)$`)
+)
+
+// markdown adds a plan or a reply.
+//
+// A usual renderer leaves out comments, link targets, definitions and spare table cells, and an agent acts on
+// all of those. So this prints the source line by line, and the parser only gives it styles.
+func (b *builder) markdown(source string) {
+	if source == "" {
+		return
+	}
+	doc := parse(strings.TrimRight(source, "\n"), b.Colourless)
+	width := b.Width - bar().Width()
+	for i := 0; i < len(doc.lines); {
+		rows, count := doc.block(i, width)
+		for _, row := range rows {
+			b.Rows = append(b.Rows, styled.Join(bar(), row))
+		}
+		i += count
+	}
+}
+
+// block lays out what starts at a line, and says how many lines that was.
+func (d *document) block(i, width int) (rows []styled.Line, count int) {
+	if run := emptyRun(d.lines[i:]); run > maxBlankLines {
+		return []styled.Line{emptyLines(run)}, run
+	}
+	if count := d.tables[i]; count > 0 {
+		if rows := d.table(i, count, width); rows != nil {
+			return rows, count
+		}
+	}
+	return d.line(i, width), 1
+}
+
+func (d *document) line(i, width int) []styled.Line {
+	text := d.lines[i]
+	switch {
+	case d.code[i]:
+		return inset(d.paint(i, 0, len(text)), width)
+	case ruler.MatchString(text):
+		return []styled.Line{styled.Text(strings.Repeat("─", width), styled.Dim)}
+	case fence.MatchString(text) && d.code[i+1]:
+		language := text[len(fence.FindString(text)):]
+		return styled.Text(strings.TrimRight(" ╭ "+language, " "), styled.Dim).Wrap(width)
+	case fence.FindString(text) == text && text != "" && d.code[i-1]:
+		return []styled.Line{styled.Text(" ╰", styled.Dim)}
+	}
+
+	match := lineStart.FindStringSubmatchIndex(text)
+	start := text[:match[1]]
+	if bullet := match[2]; bullet >= 0 {
+		start = start[:bullet] + "• "
+	}
+	sign := styled.Text(strings.ReplaceAll(start, ">", "┃"), styled.Accent)
+	rows := d.paint(i, match[1], len(text)).Wrap(width - sign.Width())
+	for n := range rows {
+		rows[n] = styled.Join(sign, rows[n])
+		sign = styled.Gap(sign.Width())
+	}
+	return rows
+}
+
+// paint returns a part of a line in its styles.
+func (d *document) paint(line, from, to int) styled.Line {
+	styles := d.styles[d.starts[line]+from:]
+	return styled.Paint(d.lines[line][from:to], func(offset int) styled.Style { return styles[offset] })
+}

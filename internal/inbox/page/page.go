@@ -1,0 +1,208 @@
+// Package page lays out one item of the inbox, whole, as rows of a given width.
+//
+// Every row has a margin and a bar. Only Beckon's words stand left of the bar or in a row without one,
+// so nothing that an agent wrote can pass for them.
+package page
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"beckon/internal/control"
+	"beckon/internal/inbox/styled"
+	"beckon/internal/session"
+)
+
+const (
+	margin        = 8 // columns left of the bar
+	maxBlankLines = 3 // a longer run is given as a number
+)
+
+// Source is all that a page is made from.
+type Source struct {
+	Item    control.Item
+	Notes   []string             // Beckon's sentences, which come first
+	File    File                 // what Item.Content.File changes
+	Replies []session.QueryReply // to the questions so far, and last the options ticked for the open one
+	Width   int
+	// Colourless keeps the marks that colour would otherwise replace.
+	Colourless bool
+}
+
+// Page is an item, laid out.
+type Page struct {
+	Rows      []styled.Line
+	Questions []Range
+	Rule      Range // it comes last, if the item takes one
+}
+
+// Range is the rows from Start up to, but not including, End.
+type Range struct{ Start, End int }
+
+type builder struct {
+	Source
+	Page
+}
+
+// Build lays out an item.
+func Build(source Source) Page {
+	b := builder{Source: source}
+	for _, note := range b.Notes {
+		b.note(note)
+	}
+	content := b.Item.Content
+	if content == nil || content.TooLarge {
+		b.prose("", b.Item.Summary, styled.Plain)
+	}
+	if content != nil {
+		b.content(content)
+	}
+	return b.Page
+}
+
+func (b *builder) content(c *session.Content) {
+	if c.TooLarge {
+		b.note(fmt.Sprintf("This is larger than %d KiB, which is too large to show.", session.MaxContent>>10))
+	}
+	speaksForItself := c.Command != "" || c.File != nil || c.Markdown != "" || len(c.Questions) > 0
+	if !speaksForItself {
+		b.exact("Tool", c.Tool, styled.Bold)
+	}
+	b.exact("Command", c.Command, styled.Bold)
+	b.prose("Purpose", c.Description, styled.Plain)
+	if c.File != nil {
+		b.change(c.File)
+	}
+	b.markdown(c.Markdown)
+	b.questions(c.Questions)
+	b.arguments("Input", c.Arguments)
+	if c.Command != "" || !speaksForItself {
+		b.exact("Folder", c.Dir, styled.Plain)
+	}
+	takesRule := slices.Contains(b.Item.Verbs, session.AllowSession) ||
+		slices.Contains(b.Item.Verbs, session.AllowAlways)
+	if takesRule && c.Rule != "" {
+		b.skip()
+		b.Rule.Start = len(b.Rows)
+		b.exact("Rule", c.Rule, styled.Code)
+		b.Rule.End = len(b.Rows)
+	}
+}
+
+// room is the width right of the bar.
+func (b *builder) room() int { return b.Width - margin - len(" | ") }
+
+func bar() styled.Line { return styled.Text(" │ ", styled.Dim) }
+
+// add puts rows right of the bar, with the label beside the first.
+func (b *builder) add(label styled.Line, rows ...styled.Line) {
+	for _, row := range rows {
+		b.Rows = append(b.Rows, styled.Join(styled.Gap(margin-label.Width()), label, bar(), row))
+		label = nil
+	}
+}
+
+func (b *builder) skip() {
+	if len(b.Rows) > 0 && b.Rows[len(b.Rows)-1] != nil {
+		b.Rows = append(b.Rows, nil)
+	}
+}
+
+// note adds a sentence of Beckon's.
+func (b *builder) note(sentence string) {
+	sign := styled.Text(" ! ", styled.Amber|styled.Bold)
+	for _, row := range styled.Text(sentence, styled.Amber).Wrap(b.Width - sign.Width()) {
+		b.Rows = append(b.Rows, styled.Join(sign, row))
+		sign = styled.Gap(sign.Width())
+	}
+}
+
+// exact adds text in which every space and line break counts. Lines after the first
+// have their number, which tells them from the rows that a long line wraps into.
+func (b *builder) exact(label, raw string, style styled.Style) {
+	for number, line := range lines(raw, style) {
+		if number > 1 {
+			label = strconv.Itoa(number)
+		}
+		b.add(styled.Text(label, styled.Dim), line.WrapExactly(b.room())...)
+	}
+}
+
+func (b *builder) prose(label, raw string, style styled.Style) {
+	b.add(styled.Text(label, styled.Dim), wrapProse(raw, style, b.room())...)
+}
+
+func wrapProse(raw string, style styled.Style, width int) (rows []styled.Line) {
+	for _, line := range lines(raw, style) {
+		rows = append(rows, line.Wrap(width)...)
+	}
+	return rows
+}
+
+// arguments adds each value beside its name if it fits there, and else under it, behind a bar of its own.
+func (b *builder) arguments(label string, arguments []session.Argument) {
+	var rows []styled.Line
+	for _, argument := range arguments {
+		name := styled.Text(argument.Name+":", styled.Accent)
+		oneRow := styled.Join(name, styled.Gap(1), styled.Text(argument.Value, styled.Plain))
+		if argument.Value == "" {
+			oneRow = styled.Join(name, styled.Text(" (empty)", styled.Dim|styled.Italic))
+		}
+		if oneRow.Width() <= b.room() && !strings.Contains(argument.Value, "\n") {
+			rows = append(rows, oneRow.WrapExactly(b.room())...)
+			continue
+		}
+		rows = append(rows, name.WrapExactly(b.room())...)
+		for _, line := range lines(argument.Value, styled.Plain) {
+			rows = append(rows, inset(line, b.room())...)
+		}
+	}
+	b.add(styled.Text(label, styled.Dim), rows...)
+}
+
+// inset wraps a line behind a bar, which gives way to an arrow in the rows that continue it.
+func inset(line styled.Line, width int) []styled.Line {
+	sign := bar()
+	rows := line.WrapExactly(width - sign.Width())
+	for i := range rows {
+		rows[i] = styled.Join(sign, rows[i])
+		sign = styled.Text(" ↳ ", styled.Dim)
+	}
+	return rows
+}
+
+// lines yields the lines of raw with their numbers, and a long run of empty ones as one.
+func lines(raw string, style styled.Style) func(func(int, styled.Line) bool) {
+	return func(yield func(int, styled.Line) bool) {
+		if raw == "" {
+			return
+		}
+		all := strings.Split(raw, "\n")
+		for i := 0; i < len(all); {
+			line := styled.Text(all[i], style)
+			count := 1
+			if run := emptyRun(all[i:]); run > maxBlankLines {
+				line = emptyLines(run)
+				count = run
+			}
+			if !yield(i+1, line) {
+				return
+			}
+			i += count
+		}
+	}
+}
+
+// emptyRun counts the empty lines at the start.
+func emptyRun(lines []string) (count int) {
+	for count < len(lines) && lines[count] == "" {
+		count++
+	}
+	return count
+}
+
+func emptyLines(count int) styled.Line {
+	return styled.Text(fmt.Sprintf("‹%d empty lines›", count), styled.Spelled)
+}

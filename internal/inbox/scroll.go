@@ -1,0 +1,118 @@
+package inbox
+
+import (
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"beckon/internal/inbox/page"
+)
+
+const wheelRows = 3
+
+// scrollKey scrolls, and reports whether the key is one that does.
+func (m *model) scrollKey(key string) bool {
+	if m.open == nil {
+		return false
+	}
+	screenful := max(m.pageHeight()-1, 1)
+	switch key {
+	case "space", "pgdown", "ctrl+f":
+		m.open.top += screenful
+	case "b", "pgup", "ctrl+b":
+		m.open.top -= screenful
+	case "J", "shift+down":
+		m.open.top++
+	case "K", "shift+up":
+		m.open.top--
+	case "g", "home":
+		m.open.top = 0
+	case "G", "end":
+		m.open.top = len(m.open.page.Rows)
+	default:
+		return false
+	}
+	return true
+}
+
+func (m *model) wheel(msg tea.MouseWheelMsg) {
+	if m.open == nil || m.mode == helping {
+		return
+	}
+	m.touch()
+	switch msg.Button {
+	case tea.MouseWheelDown:
+		m.open.top += wheelRows
+	case tea.MouseWheelUp:
+		m.open.top -= wheelRows
+	}
+}
+
+// touch notes that the user is busy with the open item.
+func (m *model) touch() {
+	if m.open != nil {
+		m.open.touched = true
+		m.open.activeAt = m.clock.Now()
+	}
+}
+
+// resize starts afresh on what has been seen: the terminal may have cut the last frames.
+func (m *model) resize(width, height int) {
+	if width == m.width && height == m.height {
+		return
+	}
+	wasAtEnd := m.open != nil && m.open.top > 0 && m.rowsBelow() == 0
+	m.width = width
+	m.height = height
+	if m.open == nil {
+		return
+	}
+	m.open.shownAt = nil
+	m.layOut()
+	if wasAtEnd {
+		m.open.top = len(m.open.page.Rows)
+	}
+}
+
+// onScreen returns the rows of the page that the next frame shows.
+func (m *model) onScreen() page.Range {
+	if m.tooSmall() || m.mode == helping {
+		return page.Range{}
+	}
+	return page.Range{Start: m.open.top, End: min(m.open.top+m.pageHeight(), len(m.open.page.Rows))}
+}
+
+func (m *model) rowsBelow() int { return len(m.open.page.Rows) - m.onScreen().End }
+
+// noteRowsOnScreen runs before each frame.
+func (m *model) noteRowsOnScreen() {
+	open := m.open
+	if open == nil {
+		return
+	}
+	open.top = max(min(open.top, len(open.page.Rows)-m.pageHeight()), 0)
+	rows := m.onScreen()
+	for i := rows.Start; i < rows.End; i++ {
+		if open.shownAt[i].IsZero() {
+			open.shownAt[i] = m.clock.Now()
+		}
+	}
+}
+
+// seen reports whether all of the rows had been on screen by a time.
+func (o *opened) seen(rows page.Range, by time.Time) bool {
+	if o.awaitsFile() || rows.Start < 0 || rows.Start >= rows.End {
+		return false
+	}
+	for _, at := range o.shownAt[rows.Start:rows.End] {
+		if at.IsZero() || at.After(by) {
+			return false
+		}
+	}
+	return true
+}
+
+// seenUpTo reports whether the row before end had been on screen by a time.
+func (o *opened) seenUpTo(end int, by time.Time) bool {
+	return o.seen(page.Range{Start: end - 1, End: end}, by)
+}

@@ -1,0 +1,112 @@
+package styled
+
+import (
+	"strings"
+
+	"charm.land/lipgloss/v2"
+)
+
+// Style is a set of the flags below.
+type Style uint32
+
+// Plain is the terminal's own style.
+const Plain Style = 0
+
+// The styles.
+const (
+	Bold Style = 1 << iota
+	Italic
+	Underline
+
+	Dim
+	Accent
+	Code
+	Amber
+	Green
+	Red
+
+	Added    // a line of a diff
+	Removed  // a line of a diff
+	Changed  // the part of such a line that differs
+	Selected // a row of the list
+
+	Spelled // stands for characters that cannot be seen
+	Omit    // tells Paint to leave the character out
+	blank   // stands for a tab or a space
+)
+
+// Theme is what is known of the terminal's colours.
+type Theme int
+
+// The themes.
+const (
+	Unknown Theme = iota // the terminal has not said what its background is
+	Dark
+	Light
+	Colourless
+)
+
+// A colour has a value for each theme but Colourless. Those for Unknown can be read on black and on white.
+type colour struct {
+	style  Style
+	values [Colourless]string
+}
+
+// In both tables, the last entry that a style has is the one that counts.
+var (
+	inks = []colour{
+		{Added, [...]string{"28", "", ""}},
+		{Removed, [...]string{"167", "", ""}},
+		{Dim, [...]string{"244", "246", "242"}},
+		{Accent, [...]string{"32", "111", "26"}},
+		{Code, [...]string{"30", "116", "30"}},
+		{Amber, [...]string{"166", "215", "130"}},
+		{Green, [...]string{"28", "114", "28"}},
+		{Red, [...]string{"167", "210", "160"}},
+		{blank, [...]string{"244", "243", "246"}},
+		{Spelled, [...]string{"166", "215", "130"}},
+	}
+	fills = []colour{
+		{Selected, [...]string{"", "237", "254"}},
+		{Added, [...]string{"", "#12361f", "#d7ffd7"}},
+		{Removed, [...]string{"", "#4a1a1f", "#ffd7d7"}},
+		{Added | Changed, [...]string{"", "#1f6336", "#afefaf"}},
+		{Removed | Changed, [...]string{"", "#822a33", "#ffafaf"}},
+	}
+)
+
+// Render returns the line with the escapes for its styles.
+func (t Theme) Render(line Line) string {
+	var out strings.Builder
+	for _, s := range line {
+		out.WriteString(t.look(s.style).Render(s.text))
+	}
+	return out.String()
+}
+
+func (t Theme) look(style Style) lipgloss.Style {
+	look := lipgloss.NewStyle().
+		Bold(style&(Bold|Changed) != 0).
+		Italic(style&Italic != 0).
+		Underline(style&Underline != 0).
+		Reverse(style&Spelled != 0)
+	if t == Colourless {
+		return look.Faint(style&(Dim|blank) != 0)
+	}
+	if value := t.pick(inks, style); value != "" {
+		look = look.Foreground(lipgloss.Color(value))
+	}
+	if value := t.pick(fills, style); value != "" {
+		look = look.Background(lipgloss.Color(value))
+	}
+	return look
+}
+
+func (t Theme) pick(colours []colour, style Style) (value string) {
+	for _, c := range colours {
+		if style&c.style == c.style {
+			value = c.values[t]
+		}
+	}
+	return value
+}

@@ -1,0 +1,164 @@
+package inbox
+
+import (
+	"fmt"
+
+	"beckon/internal/inbox/styled"
+	"beckon/internal/session"
+)
+
+const maxStatusRows = 3
+
+// hint is a key and what it does.
+type hint struct{ key, does string }
+
+func (h hint) line() styled.Line {
+	return styled.Join(styled.Text(h.key, styled.Bold|styled.Accent), styled.Text(" "+h.does, styled.Plain))
+}
+
+// idle is the line of a key that does not work yet.
+func (h hint) idle() styled.Line { return styled.Text(h.key+" "+h.does, styled.Dim) }
+
+// footer returns the rows under the page: what is going on, and the keys that apply.
+func (m *model) footer() (rows []styled.Line) {
+	status := m.notice
+	var hints []styled.Line
+	switch m.mode {
+	case helping:
+		hints = []styled.Line{hint{"Esc", "back"}.line()}
+	case typing:
+		hints = []styled.Line{hint{"Enter", "send"}.line(), hint{"Esc", "cancel"}.line()}
+	case confirming:
+		status = styled.Text("Add the rule above to this project's settings, for good?", styled.Amber|styled.Bold)
+		hints = []styled.Line{hint{"y", "yes, always allow"}.line(), hint{"n", "no"}.line()}
+	case sending:
+		status = styled.Text("Sending…", styled.Dim)
+		if m.sending.asking {
+			status = styled.Text(`Press "Let it answer" on Beckon's banner or in its menu.`, styled.Amber|styled.Bold)
+		}
+		hints = []styled.Line{hint{"Esc", "withdraw the answer"}.line()}
+	case browsing:
+		hints = m.hints()
+	}
+
+	if m.mode != typing || status != nil {
+		for _, row := range status.Wrap(m.width - 2) {
+			rows = append(rows, styled.Join(styled.Gap(1), row))
+		}
+		rows = rows[:min(len(rows), maxStatusRows)]
+	}
+	if m.mode == typing {
+		draft, _ := m.draftRow()
+		rows = append(rows, draft)
+	}
+	rows = append(rows, flow(hints, m.width)...)
+	// The page keeps at least one row.
+	return rows[:min(len(rows), m.height-frameRows-m.listHeight()-1)]
+}
+
+// flow puts as many hints in a row as fit.
+func flow(hints []styled.Line, width int) []styled.Line {
+	rows := []styled.Line{nil}
+	for _, h := range hints {
+		last := &rows[len(rows)-1]
+		switch {
+		case *last == nil:
+			*last = styled.Join(styled.Gap(1), h)
+		case last.Width()+2+h.Width() <= width:
+			*last = styled.Join(*last, styled.Gap(2), h)
+		default:
+			rows = append(rows, styled.Join(styled.Gap(1), h))
+		}
+	}
+	return rows
+}
+
+// hints lists the keys that the open item takes. Those that would not work now are dim.
+func (m *model) hints() (hints []styled.Line) {
+	if m.open == nil {
+		return nil
+	}
+	now := m.clock.Now()
+	offer := func(verb session.Verb, h hint) {
+		switch {
+		case !m.offers(verb):
+		case now.Before(m.open.readyAt) || !m.hasSeen(verb, now):
+			hints = append(hints, h.idle())
+		default:
+			hints = append(hints, h.line())
+		}
+	}
+	if m.open.item.Need == session.Plan {
+		offer(session.AllowOnce, hint{"a", "approve"})
+	} else {
+		offer(session.AllowOnce, hint{"a", "allow"})
+	}
+	offer(session.AllowSession, hint{"s", "session"})
+	offer(session.AllowAlways, hint{"A", "always"})
+	if m.asksQuestions() {
+		for _, h := range m.questionHints() {
+			offer(session.Reply, h)
+		}
+	}
+	offer(session.Deny, hint{"d", "deny"})
+	if m.typedVerb() == session.Refuse {
+		offer(session.Refuse, hint{"r", "refuse…"})
+	}
+	if !m.enterSendsChoice() {
+		hints = append(hints, hint{"Enter", "go to pane"}.line())
+	}
+	if len(hints) == 1 {
+		mute := hint{"m", "mute"}
+		if m.open.item.Muted {
+			mute.does = "unmute"
+		}
+		hints = append(hints, mute.line(), hint{"j k", "move"}.line())
+	}
+	return hints
+}
+
+func (m *model) questionHints() (hints []hint) {
+	if count := min(len(m.open.question().Options), 9); count > 0 {
+		choose := hint{fmt.Sprintf("1-%d", count), "choose"}
+		if m.choosesSeveral() {
+			choose.does = "tick"
+		}
+		hints = append(hints, choose)
+	}
+	switch {
+	case !m.enterSendsChoice():
+	case m.open.onLastQuestion():
+		hints = append(hints, hint{"Enter", "send"})
+	default:
+		hints = append(hints, hint{"Enter", "next"})
+	}
+	hints = append(hints, hint{"r", "own words…"})
+	if len(m.open.replies) > 1 {
+		hints = append(hints, hint{"Esc", "start over"})
+	}
+	return hints
+}
+
+func help() (rows []styled.Line) {
+	for _, h := range []hint{
+		{"a", "Allow once, or approve the plan"},
+		{"s  A", "Add the rule shown: for this session, or always"},
+		{"d", "Deny, and stop the turn"},
+		{"r", "Type a reason to refuse, or a free answer"},
+		{"1-9", "Choose an option; of several, Enter sends"},
+		{"Enter", "Go to the session's pane"},
+		{"j k ↓ ↑", "Select the next or the previous item"},
+		{"Space b", "Scroll a page; also PgDn, PgUp and the wheel"},
+		{"J K  g G", "Scroll a line; go to the start or the end"},
+		{"m", "Mute or unmute"},
+		{"Esc", "Cancel, withdraw, or start the questions over"},
+		{"q", "Quit"},
+	} {
+		key := styled.Text(h.key, styled.Bold|styled.Accent)
+		rows = append(rows, styled.Join(styled.Gap(2), key.Pad(10), styled.Text(h.does, styled.Plain)))
+	}
+	return append(rows, nil,
+		styled.Text("  To allow a request, first scroll to its end.", styled.Dim),
+		styled.Join(styled.Gap(2), styled.Text("\x1b", styled.Plain),
+			styled.Text(" is a hidden character, → a tab, and · a space at the end of a row.", styled.Dim)))
+}
