@@ -10,6 +10,8 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
+	"beckon/internal/sound"
+
 	"beckon/internal/sys/bus"
 	"beckon/internal/text"
 )
@@ -96,7 +98,7 @@ func probe(ctx context.Context) Info {
 	}
 	info := Info{
 		Backend: "freedesktop (" + d.name + ")", Clicks: d.can("actions"), Buttons: d.can("actions"),
-		Withdraws: true, Sounds: d.can("sound") || len(installedPlayers()) > 0,
+		Withdraws: true, Sounds: d.can("sound") || sound.HasPlayer(),
 	}
 	switch {
 	case !info.Clicks:

@@ -12,6 +12,7 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"beckon/assets"
+	"beckon/internal/sound"
 	"beckon/internal/sys/bus"
 )
 
@@ -30,7 +31,7 @@ const (
 type freedesktop struct {
 	listener listener
 	media    media
-	player   player
+	player   sound.Player
 	tried    chan struct{} // closed after the first attempt to reach the bus
 
 	mu         sync.Mutex
@@ -235,9 +236,9 @@ func (f *freedesktop) notify(ctx context.Context, d daemon, p post) (handle, err
 	if d.can("body-markup") {
 		p.Body = markup.Replace(p.Body)
 	}
-	sound := f.media.sound(p.Sound)
-	if sound != "" && d.can("sound") {
-		hints["sound-file"] = sound
+	soundFile := f.media.sound(p.Sound)
+	if soundFile != "" && d.can("sound") {
+		hints["sound-file"] = soundFile
 	} else {
 		hints["suppress-sound"] = true
 	}
@@ -245,8 +246,8 @@ func (f *freedesktop) notify(ctx context.Context, d daemon, p post) (handle, err
 	if err := call.Store(&id); err != nil {
 		return handle{}, fmt.Errorf("%s did not take the banner: %s", d.name, errorName(err))
 	}
-	if sound != "" && !d.can("sound") {
-		f.player.play(sound)
+	if soundFile != "" && !d.can("sound") {
+		f.player.Play(soundFile, func(error) {}) // the doctor tells of a missing player
 	}
 	return handle{d.scope, strconv.FormatUint(uint64(id), 10)}, nil
 }

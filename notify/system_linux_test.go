@@ -284,7 +284,7 @@ func TestSoundsOnADaemonWithoutThem(t *testing.T) {
 	t.Setenv("GATE", gate)
 	played := standIn(t, "paplay", `until [ -e "$GATE" ]; do sleep 0.02; done`)
 	d.open()
-	quiet := func() bool { return !d.system.(*freedesktop).player.busy.Load() }
+	quiet := func() bool { return !d.system.(*freedesktop).player.Busy() }
 
 	d.Show(Banner{ID: "silent", Title: "silent"})
 	d.Run("dunstctl", "set-paused", "true")

@@ -15,13 +15,11 @@ type Policy struct {
 	Sounds       bool
 	HideDetails  bool
 	AnnounceEnds bool
+	SkipFinishes bool
 
 	QuietHours    session.Hours
 	Mutes []session.Mute
 }
-
-// SessionMuted is the reason for no alert of a session that is muted by itself.
-const SessionMuted Reason = "the session is muted"
 
 var muteReasons = map[session.Scope]Reason{
 	session.Everything: Muted,
@@ -51,6 +49,8 @@ func (p Policy) whyUnworthy(s session.Session) Reason {
 		return ToldBefore
 	case s.Quiet:
 		return Minor
+	case s.State == session.Done && p.SkipFinishes:
+		return FinishesOff
 	case s.State == session.Done && s.Took > 0 && s.Took < p.ShortestTurn:
 		return ShortTurn
 	}

@@ -75,6 +75,8 @@ func (u *ui) act(c click) {
 		u.flipMute(projectMute(argument))
 	case action.MuteSession:
 		u.flipMute(sessionMute(argument))
+	case action.EditSettings:
+		go u.editSettings()
 	case action.Toggle:
 		u.flipToggle(argument)
 	case action.Install:

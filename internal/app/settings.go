@@ -9,6 +9,7 @@ import (
 	"beckon/internal/alert"
 	"beckon/internal/board"
 	"beckon/internal/config"
+	"beckon/internal/focus"
 	"beckon/internal/menu"
 	"beckon/internal/session"
 	"beckon/internal/store"
@@ -18,7 +19,7 @@ import (
 )
 
 // configProblem is the id of the banner about config.toml, and so also what a click on it does.
-var configProblem = action.New(action.Doctor, "config")
+var configProblem = action.New(action.EditSettings, "config")
 
 // loadSettings runs once, before the loop does.
 func (u *ui) loadSettings() {
@@ -39,6 +40,17 @@ func (u *ui) loadSettings() {
 	u.invite()
 }
 
+// editSettings opens config.toml in the user's editor. It runs off the loop.
+func (u *ui) editSettings() {
+	err := config.CreateIfMissing(paths.Config())
+	if err == nil {
+		err = focus.EditFile(u.ctx, paths.Config())
+	}
+	if err != nil {
+		u.reportError("edit-failed", "Cannot open the settings", fmt.Errorf("open %s yourself: %w", paths.Config(), err))
+	}
+}
+
 // reloadConfig runs off the loop.
 func (u *ui) reloadConfig() {
 	c, err := config.Load(paths.Config())
@@ -50,6 +62,7 @@ func (u *ui) setConfig(c config.Config, loadErr error) {
 	u.config = c
 	tablesErr := u.outputs.Configure(c)
 	u.applySettings()
+	u.clearProblem(soundProblem)
 
 	err := errors.Join(loadErr, tablesErr)
 	if fmt.Sprint(err) == fmt.Sprint(u.configErr) {
@@ -91,6 +104,7 @@ func (u *ui) applySettings() {
 		Sounds:        u.on(session.Sounds),
 		HideDetails:   u.on(session.HideDetails),
 		AnnounceEnds:  u.on(session.AnnounceEnds),
+		SkipFinishes: !u.config.AnnounceDone,
 		QuietHours:    u.config.QuietHours.Hours,
 Mutes: u.preferences.Mutes(u.now),
 	}

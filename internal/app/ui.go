@@ -14,6 +14,7 @@ import (
 	"beckon/internal/output"
 	"beckon/internal/presence"
 	"beckon/internal/session"
+	"beckon/internal/sound"
 	"beckon/internal/store"
 	"beckon/internal/sys/paths"
 	"beckon/notify"
@@ -27,6 +28,7 @@ type ui struct {
 	alerts   *alert.Alerts
 	outputs  *output.Set
 	notifier Notifier
+	player sound.Player
 	desktop  Desktop
 	tray     *tray.Tray
 	notices  io.Writer // the terminal that the app was started in
@@ -134,6 +136,7 @@ func (u *ui) advance(clock *deadline.Clock) {
 func (u *ui) execute(order alert.Order) {
 	switch order.Verb {
 	case alert.Show:
+		order.Alert.Sound = u.playOwnSound(order.Alert)
 		u.outputs.Show(order.Alert)
 	case alert.Withdraw:
 		u.outputs.Withdraw(order.Alert)

@@ -51,6 +51,7 @@ var (
 		Reminders:    []config.Duration{{Duration: time.Minute}, {Duration: 90 * time.Minute}},
 		ShortestTurn: config.Duration{Duration: 10 * time.Second},
 		QuietHours:   config.Hours{Hours: session.Hours{From: 22 * 60, To: 7*60 + 30}},
+		AnnounceDone: true,
 		Toggles:      session.Toggles{Sounds: new(false)},
 	}
 	samplePush = pushTable{
@@ -161,9 +162,9 @@ func TestAnErrorNamesItsLineAndNoSecret(t *testing.T) {
 		"\nshortest_turn = 30":                     `line 2: "30" is not a length of time`,
 		"\nshortest_turn = [1]":                    "line 2: ",
 		"reminders = [\n\"5m\",\n\"-1m\"]":         `line 3: "-1m" is not a length of time`,
-		"\nquiet_hours = \"10pm-7am\"":             `line 2: "10pm-7am" is not a part of the day`,
-		"\nsounds =\u00a0true":                     "line 2: it has a curly quote, a no-break space",
-		"\nshortest_turn = “5s”":                   "line 2: it has a curly quote, a no-break space",
+		"\nquiet_hours = \"10-7\"":             `line 2: "10-7" is not a part of the day`,
+		"\nsounds =\u00a0true":                     "line 2: it has a no-break space",
+		"\nshortest_turn = “5s”":                   "line 2: it has curly quotes: type straight ones",
 		"\nversion = 2":                            `line 2: "2" is not a version`,
 		"\nquiet_hours = true":                     "line 2: ",
 		"\nquiet_hours = 22:00:00":                 "line 2: ",

@@ -46,7 +46,7 @@ func (s statement) looksLikePrivacyKey() bool {
 // checkSyntax returns an error if the content as a whole is not TOML.
 func checkSyntax(path string, content []byte) error {
 	if err := toml.Unmarshal(content, new(map[string]any)); err != nil {
-		return describe(err, path, 0)
+		return describeSyntax(err, path, content)
 	}
 	return nil
 }
@@ -132,21 +132,4 @@ func apply(s statement, target any) error {
 		}
 	}
 	return nil
-}
-
-// describe words a decoder's error for the user. It never quotes the line, which may hold a secret URL.
-func describe(err error, path string, lineOffset int) error {
-	reason := strings.TrimPrefix(err.Error(), "toml: ")
-	if strings.Contains(reason, "cannot decode") || strings.Contains(reason, "cannot store") { // these name Go types
-		reason = "the value is of the wrong kind: true and false take no quotes, a time does, " +
-			"and a list takes [brackets]"
-	}
-	if strings.Contains(reason, "U+00C2") || strings.Contains(reason, "U+00E2") { // it names only the first byte
-		reason = "it has a curly quote, a no-break space or the like: type a plain one"
-	}
-	if located, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := located.Position()
-		return fmt.Errorf("%s, line %d: %s", path, line+lineOffset, reason)
-	}
-	return fmt.Errorf("%s: %s", path, reason)
 }

@@ -111,6 +111,7 @@ Settings
   ▸ Announce every session's end
   ▸ Start at login ✓
   ▸ --
+  ▸ Edit settings
   ▸ Run the doctor
   ▸ Uninstall
 Quit

@@ -115,6 +115,7 @@ func (s Snapshot) settingsMenu() Row {
 	rows = append(rows,
 		Row{Label: "Start at login", Action: action.New(action.Login, ""), Checkable: true, Checked: s.AtLogin},
 		separator,
+		Row{Label: "Edit settings", Action: action.New(action.EditSettings, "")},
 		Row{Label: "Run the doctor", Action: action.New(action.Doctor, "")},
 	)
 	if s.installed() {

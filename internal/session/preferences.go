@@ -73,6 +73,9 @@ type Hours struct {
 	From, To int // minutes since midnight
 }
 
+// MinutesInDay is the To of hours that end at midnight.
+const MinutesInDay = 24 * 60
+
 // MinuteOfDay is the number of minutes since midnight, in t's own time zone.
 func MinuteOfDay(t time.Time) int { return t.Hour()*60 + t.Minute() }
 
@@ -86,15 +89,15 @@ func (h Hours) Contain(t time.Time) bool {
 }
 
 // NextEdge is the next time after t that the hours begin or end, or the zero time.
+// It goes minute by minute, which is right also on the nights when the clocks change.
 func (h Hours) NextEdge(t time.Time) time.Time {
-	if h == (Hours{}) {
+	if h == (Hours{}) || h == (Hours{To: MinutesInDay}) {
 		return time.Time{}
 	}
-	const day = 24 * 60
-	edge := h.From
-	if h.Contain(t) {
-		edge = h.To
+	within := h.Contain(t)
+	edge := t.Truncate(time.Minute)
+	for h.Contain(edge) == within {
+		edge = edge.Add(time.Minute)
 	}
-	minutesLeft := (edge - MinuteOfDay(t) + day) % day
-	return t.Truncate(time.Minute).Add(time.Duration(minutesLeft) * time.Minute)
+	return edge
 }

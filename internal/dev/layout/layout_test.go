@@ -40,9 +40,11 @@ var layers = []struct{ name, imports string }{
 	{"agent", "session hookfile text"},
 	{"hookfile", ""},
 
-	{"notify", "assets text version presence sys/ selftest/step"},
+	{"config", "session sound sys/paths"},
+	{"notify", "assets text version sound presence sys/ selftest/step"},
 	{"tray", "assets text sys/ selftest/step"},
 	{"assets", ""},
+	{"sound", "presence sys/macos"},
 
 	{"launch", "focus focus/ session"},
 	{"focus", "focus/ session hookenv sys/ selftest/step"},
@@ -51,7 +53,6 @@ var layers = []struct{ name, imports string }{
 	{"focus/query", "sys/"},
 	{"presence", "session sys/ selftest/step"},
 
-	{"config", "session"},
 	{"store", "session"},
 
 	{"menu", "session action deadline text"},

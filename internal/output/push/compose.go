@@ -29,7 +29,7 @@ type handling struct {
 }
 
 func parse(rawURL string) (*url.URL, service, error) {
-	u, err := url.Parse(rawURL)
+	u, err := url.Parse(fromPasted(strings.TrimSpace(rawURL)))
 	if err != nil {
 		const problem = "not a URL: remove spaces, and percent-encode special characters in passwords and tokens"
 		return nil, service{}, errors.New(problem)

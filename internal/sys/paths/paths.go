@@ -5,7 +5,7 @@ package paths
 
 import "path/filepath"
 
-// Config is the user's own settings file, which Beckon only reads.
+// Config is the user's own settings file, which Beckon never changes.
 func Config() string { return filepath.Join(configHome(), "beckon", "config.toml") }
 
 // StateDir holds what Beckon writes for itself.
