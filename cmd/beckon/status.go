@@ -15,14 +15,22 @@ import (
 )
 
 func statusCommand() *cobra.Command {
-	var asJSON, watch bool
+	var (
+		asJSON, watch bool
+		format        string
+	)
 	cmd := &cobra.Command{
-		Use:     "status",
-		Short:   "List the sessions, most urgent first",
-		Example: `  beckon status --watch --json    one line for each change, for a status bar`,
-		Args:    cobra.NoArgs,
+		Use:   "status",
+		Short: "List the sessions, most urgent first, and what is muted",
+		Example: `  beckon status --watch --json             one line of JSON for each change
+  beckon status --watch --format line      "1 waiting · 2 done", for tmux or polybar
+  beckon status --watch --format waybar    the same with a tooltip, as waybar's JSON`,
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			out := cmd.OutOrStdout()
+			if cmd.Flags().Changed("format") {
+				return printBar(cmd.Context(), out, format, watch)
+			}
 			show := func(status control.Status) error { return printTable(out, status, watch) }
 			if asJSON {
 				show = func(status control.Status) error { return printJSON(out, status) }
@@ -39,6 +47,10 @@ func statusCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	cmd.Flags().BoolVar(&watch, "watch", false, "print again at each change")
+	cmd.Flags().StringVar(&format, "format", "", `print for a status bar: "line" or "waybar"`)
+	cmd.MarkFlagsMutuallyExclusive("json", "format")
+	formats := cobra.FixedCompletions([]string{"line", "waybar"}, cobra.ShellCompDirectiveNoFileComp)
+	_ = cmd.RegisterFlagCompletionFunc("format", formats) // it fails only for a flag that does not exist
 	return cmd
 }
 
@@ -53,10 +65,17 @@ func printTable(out io.Writer, status control.Status, spaced bool) error {
 		age := text.Duration(time.Since(s.Since))
 		fmt.Fprintf(table, "%s\t%s\t%s\t%.8s\t%s\n", s.Label, s.State, age, s.ID, text.Line(s.Detail, 80))
 	}
+	printMutes(table, "Muted", status.Mutes)
 	if spaced {
 		fmt.Fprintln(table)
 	}
 	return table.Flush()
+}
+
+func printMutes(out io.Writer, heading string, mutes []control.Mute) {
+	for _, mute := range mutes {
+		fmt.Fprintf(out, "%s: %s.\n", heading, mute.Phrase(time.Now()))
+	}
 }
 
 func printJSON(out io.Writer, value any) error {

@@ -136,6 +136,8 @@ func (a *Alerts) soundFor(e *episode) Sound {
 		return Silent
 	case e.State == session.Done:
 		return Finished
+	case e.State == session.Failure:
+		return Failed
 	}
 	return Attention
 }

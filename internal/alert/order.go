@@ -20,6 +20,7 @@ const (
 	Silent Sound = iota
 	Attention
 	Finished
+	Failed
 )
 
 // Topic is what an alert tells of. An output may have an icon for each.

@@ -7,14 +7,10 @@ import (
 	"beckon/internal/control"
 	"beckon/internal/deadline"
 	"beckon/internal/session"
-	"beckon/internal/text"
 )
 
 // sleepCheck is how often the clock is read during a mute with an end. A timer does not count the machine's sleep.
-const sleepCheck = 20 * time.Second
-
-// maxFolderName is the longest that a muted project with no session is shown, by its whole path.
-const maxFolderName = 200
+const sleepCheck = time.Minute
 
 func projectMute(key string) session.Mute { return session.Mute{Scope: session.OneProject, Key: key} }
 func sessionMute(key string) session.Mute { return session.Mute{Scope: session.OneSession, Key: key} }
@@ -103,11 +99,12 @@ func (u *ui) describeMute(m session.Mute) control.Mute {
 	switch {
 	case m.Scope == session.Everything:
 	case i < 0:
-		described.Name = text.Line(m.Key, maxFolderName)
+		described.Name = m.Key
 	case m.Scope == session.OneProject:
 		described.Name = sessions[i].Names.Project
 	default:
 		described.Name = sessions[i].Label(false)
 	}
+	described.Name = printable(described.Name)
 	return described
 }

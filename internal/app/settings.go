@@ -47,7 +47,8 @@ func (u *ui) editSettings() {
 		err = focus.EditFile(u.ctx, paths.Config())
 	}
 	if err != nil {
-		u.reportError("edit-failed", "Cannot open the settings", fmt.Errorf("open %s yourself: %w", paths.Config(), err))
+		err = fmt.Errorf("%w. The file is %s", err, paths.Config())
+		u.reportError("edit-failed", "Cannot open the settings", err)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"beckon/internal/action"
 	"beckon/internal/alert"
+	"beckon/internal/config"
 	"beckon/internal/menu"
 	"beckon/notify"
 )
@@ -12,15 +13,19 @@ import (
 // soundProblem is the id of the banner about a sound file, and so also what a click on it does.
 var soundProblem = action.New(action.EditSettings, "sound")
 
-// playOwnSound plays the sound that config.toml has for an alert, if any, and returns what its banner is to play.
+// playOwnSound plays what config.toml has in place of a sound, if anything, and returns what the banner is to play.
 // Beckon plays the file itself, because Windows' banners take none, and no system's banners report a bad one.
-func (u *ui) playOwnSound(a alert.Alert) alert.Sound {
-	own := u.config.SoundFor(a.State)
-	switch {
-	case a.Sound == alert.Silent, own.None:
+func (u *ui) playOwnSound(usual alert.Sound) alert.Sound {
+	own := map[alert.Sound]config.Sound{
+		alert.Attention: u.config.SoundWaiting,
+		alert.Finished:  u.config.SoundDone,
+		alert.Failed:    u.config.SoundFailed,
+	}[usual]
+	if own.None {
 		return alert.Silent
-	case own.File == "":
-		return a.Sound
+	}
+	if own.File == "" {
+		return usual
 	}
 	u.player.Play(own.File, func(err error) {
 		if err != nil {

@@ -13,14 +13,15 @@ func (a *app) status() control.Status {
 	status := control.Status{Sessions: []control.Session{}}
 	if a.ui != nil {
 		status.Mutes = a.ui.listMutes(a.ui.mutes())
+		status.HideDetails = a.ui.on(session.HideDetails)
 	}
 	for _, s := range a.board.Sessions() {
 		row := statusOf(s)
 		if a.ui != nil {
 			row.Muted = a.ui.isMuted(s)
-			if a.ui.on(session.HideDetails) {
-				row.Activity = ""
-			}
+		}
+		if status.HideDetails {
+			row.Activity = ""
 		}
 		status.Sessions = append(status.Sessions, row)
 	}

@@ -2,7 +2,7 @@ package app
 
 import (
 	"io"
-	"slices"
+	"reflect"
 	"sync/atomic"
 
 	"beckon/internal/board"
@@ -75,8 +75,7 @@ func (a *app) streamStatus(r responder) error {
 	var last control.Status
 	return a.follow(r, newFollower(), func(map[string]session.Session) []any {
 		status := a.status()
-		same := slices.Equal(status.Sessions, last.Sessions) && slices.Equal(status.Mutes, last.Mutes)
-		if same && last.Sessions != nil {
+		if reflect.DeepEqual(status, last) {
 			return nil
 		}
 		last = status

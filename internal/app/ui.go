@@ -136,7 +136,7 @@ func (u *ui) advance(clock *deadline.Clock) {
 func (u *ui) execute(order alert.Order) {
 	switch order.Verb {
 	case alert.Show:
-		order.Alert.Sound = u.playOwnSound(order.Alert)
+		order.Alert.Sound = u.playOwnSound(order.Alert.Sound)
 		u.outputs.Show(order.Alert)
 	case alert.Withdraw:
 		u.outputs.Withdraw(order.Alert)

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode"
 
-	"beckon/internal/session"
 	"beckon/internal/sound"
 	"beckon/internal/sys/paths"
 )
@@ -49,17 +48,4 @@ func fullPath(path string) string {
 		return path
 	}
 	return filepath.Join(filepath.Dir(paths.Config()), path)
-}
-
-// SoundFor returns the user's choice for the alerts about a state.
-func (s Settings) SoundFor(state session.State) Sound {
-	switch state {
-	case session.Waiting:
-		return s.SoundWaiting
-	case session.Done:
-		return s.SoundDone
-	case session.Failure:
-		return s.SoundFailed
-	}
-	return Sound{}
 }

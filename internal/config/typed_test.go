@@ -111,14 +111,9 @@ func TestASoundIsAFileThatCanBePlayedOrNone(t *testing.T) {
 		}
 	}
 	got, err := load(t, "sound_waiting = '~/my ding.WAV'\nsound_done = 'None'\nsound_failed = false")
-	for state, want := range map[session.State]config.Sound{
-		session.Waiting: {File: filepath.Join(home, "my ding.WAV")},
-		session.Done:    {None: true},
-		session.Failure: {None: true},
-	} {
-		if err != nil || got.SoundFor(state) != want {
-			t.Errorf("the sound for %s is %+v, %v", state, got.SoundFor(state), err)
-		}
+	own := config.Sound{File: filepath.Join(home, "my ding.WAV")}
+	if err != nil || got.SoundWaiting != own || !got.SoundDone.None || !got.SoundFailed.None {
+		t.Errorf("got %+v, %v", got.Settings, err)
 	}
 	for file, want := range map[string]string{
 		"~/gone.wav":  "there is no such file",

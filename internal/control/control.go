@@ -101,6 +101,8 @@ func (l Link) Phrase() string {
 type Status struct {
 	Sessions []Session `json:"sessions"`
 	Mutes    []Mute    `json:"mutes,omitempty"`
+
+	HideDetails bool `json:"hide_details,omitempty"` // the user wants no commands, replies or titles on screen
 }
 
 // Session is one row of Status.

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"beckon/internal/session"
+	"beckon/internal/text"
 )
 
 // The operations on the mute of one project or session.
@@ -28,4 +29,25 @@ type Mute struct {
 type Unmuted struct {
 	Ended []Mute `json:"ended"`
 	Left  []Mute `json:"left"` // wider mutes that still cover what was named
+}
+
+// Target is what is muted, in words.
+func (m Mute) Target() string {
+	switch {
+	case m.Scope == session.Everything:
+		return "everything"
+	case m.Scope == QuietHours:
+		return "everything, for the quiet hours"
+	case m.Name == "":
+		return "a " + string(m.Scope)
+	}
+	return "the " + string(m.Scope) + " " + m.Name
+}
+
+// Phrase is Target with the mute's end, if it has one: "the project shop until 14:30".
+func (m Mute) Phrase(now time.Time) string {
+	if m.Until.IsZero() {
+		return m.Target()
+	}
+	return m.Target() + " until " + text.Moment(m.Until, now)
 }

@@ -73,9 +73,11 @@ func checkQuiet(ctx context.Context, r *run) (findings []Finding) {
 		findings = append(findings, finding(Warning, "these are your quiet hours").
 			fix("change quiet_hours in %s", paths.Config()))
 	}
-	if len(saved.MutedProjects) > 0 {
-		findings = append(findings, finding(Note, "muted projects: %s", strings.Join(saved.MutedProjects, ", ")).
-			fix("unmute them in the menu"))
+	for _, mute := range saved.Mutes(time.Now()) {
+		if mute.Scope != session.Everything {
+			findings = append(findings, finding(Note, "the %s %s is muted", mute.Scope, mute.Key).
+				fix("unmute it in the menu, or run `beckon unmute`"))
+		}
 	}
 	return orElse(findings, finding(OK, "nothing is muted"))
 }
