@@ -27,14 +27,21 @@ builds:
     id: beckon-hook
     main: ./cmd/beckon-hook
     binary: beckon-hook
+  - <<: *program
+    id: beckon-inbox
+    main: ./cmd/beckon-inbox
+    binary: beckon-inbox
 
 archives:
   - wrap_in_directory: true
     files:
       - README.md
       - docs/*.*
-      # The Windows archives carry the Linux programs, for WSL. For the others, the pattern matches nothing.
-      - src: 'dist/beckon*_{{ if eq .Os "windows" }}linux{{ else }}none{{ end }}_{{ .Arch }}_*/beckon*'
+      # The Windows archives carry two of the Linux programs, for WSL. For the others, the patterns match nothing.
+      - src: 'dist/beckon_{{ if eq .Os "windows" }}linux{{ else }}none{{ end }}_{{ .Arch }}_*/beckon*'
+        dst: beckon-linux
+        strip_parent: true
+      - src: 'dist/beckon-hook*_{{ if eq .Os "windows" }}linux{{ else }}none{{ end }}_{{ .Arch }}_*/beckon*'
         dst: beckon-linux
         strip_parent: true
     format_overrides:

@@ -102,7 +102,7 @@ func TestPackagesWorkWithTheCheckoutDeleted(t *testing.T) {
 	listed := u.Run("rpm", "--dbpath", rig.ShortDir(t), "--query", "--package",
 		"--queryformat", `[%{FILEMODES:perms} %{FILENAMES}\n]`, name+".rpm")
 	for _, want := range []string{
-		"r-x /usr/bin/beckon\n", "r-x /usr/bin/beckon-hook",
+		"r-x /usr/bin/beckon\n", "r-x /usr/bin/beckon-hook", "r-x /usr/bin/beckon-inbox",
 		"r-- /usr/share/applications/beckon.desktop", "site-functions/_beckon",
 	} {
 		if !strings.Contains(listed, want) {

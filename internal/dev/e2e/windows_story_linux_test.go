@@ -124,7 +124,7 @@ func (u *windowsUser) answersInTheTerminal() {
 
 func (u *windowsUser) upgradesWhileASessionWaits() {
 	before := u.AwaitToast("b.txt")
-	for _, program := range []string{"beckon.exe", "beckon-hook.exe"} {
+	for _, program := range []string{"beckon.exe", "beckon-hook.exe", "beckon-inbox.exe"} {
 		u.Write(`C:\new\`+program, u.Read(`C:\built\`+program)+"another build")
 	}
 	u.Run(`C:\new\beckon.exe`, "install")

@@ -19,7 +19,7 @@ import (
 )
 
 // descriptions are the names that Task Manager and the taskbar's settings show.
-var descriptions = map[string]string{"beckon": "Beckon", "beckon-hook": "Beckon hook"}
+var descriptions = map[string]string{"beckon": "Beckon", "beckon-hook": "Beckon hook", "beckon-inbox": "Beckon inbox"}
 
 func main() {
 	var err error

@@ -9,6 +9,7 @@ exit 1
 mkdir bin
 copy C:\built\beckon.exe bin >nul
 copy C:\built\beckon-hook.exe bin >nul
+copy C:\built\beckon-inbox.exe bin >nul
 exit 0
 
 :run
