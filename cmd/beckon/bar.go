@@ -29,6 +29,9 @@ func printBar(ctx context.Context, out io.Writer, format string, watch bool) err
 		return fmt.Errorf(`there is no format %q: use "line" or "waybar", or --json`, format)
 	}
 	if watch {
+		ctx, quit := context.WithCancel(ctx)
+		defer quit()
+		go whenBarQuits(quit)
 		return watchBar(ctx, func(bar statusbar.Bar) error { return printTo(out, bar) })
 	}
 	return printTo(out, currentBar(ctx))

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"beckon/assets"
 	"beckon/internal/dev/rig"
@@ -88,6 +89,19 @@ func TestTheRecipeForTmuxOutlivesARestart(t *testing.T) {
 	u.startApp()
 	u.Run(beckon, "mute", "1h")
 	awaitBar("muted")
+}
+
+func TestTheCommandOfABarEndsWithTheBar(t *testing.T) {
+	u := newUser(t)
+	ended := u.Start(u.Command("sh", "-c", `"$0" status --watch --format waybar | head -n 1 >"$HOME/bar"`, beckon))
+	select {
+	case <-ended:
+	case <-time.After(rig.Patience):
+		t.Error("the command goes on with nobody to read it")
+	}
+	if got := u.read("bar"); !strings.Contains(got, `"text":"Beckon is off"`) || !strings.Contains(got, `"class":"off"`) {
+		t.Errorf("the bar got %s", got)
+	}
 }
 
 func TestEditSettingsThenASoundOfOnesOwn(t *testing.T) {
