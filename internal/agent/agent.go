@@ -169,12 +169,10 @@ func (h hookFields) origin(projectDir string) session.Origin {
 
 // reply is the event for a reply in Markdown.
 func reply(markdown string) session.Event {
-	const closers = " \t\r\n*_`\"')”’」"
-	end := strings.TrimRight(markdown, closers)
-	asks := strings.HasSuffix(end, "?") || strings.HasSuffix(end, "？") || strings.HasSuffix(end, "؟")
+	summary, asks := text.Reply(markdown, maxText)
 	return session.Event{
 		Kind:    session.Stopped,
-		Text:    text.Prose(markdown, maxText),
+		Text:    summary,
 		Content: markdownContent(markdown),
 		Sequel:  session.Sequel{Question: asks},
 	}

@@ -10,24 +10,12 @@ import (
 
 // The most that Beckon offers an answer to. A banner and the menu each check that they have room for it.
 const (
-	maxSubject     = 80
+	maxCall        = 100
+	maxQuestion    = 80
 	maxOptions     = 3
 	maxOptionLabel = 24
 	maxDescription = 200
 )
-
-// grantable lists the tools that one line can describe in full: the argument that
-// is shown, and the arguments that change nothing about what is being allowed.
-// Any other tool or argument leaves only Deny.
-var grantable = map[string]struct {
-	subject  string
-	harmless []string
-}{
-	"Bash":       {"command", []string{"description", "timeout"}},
-	"PowerShell": {"command", []string{"description", "timeout"}},
-	"Read":       {"file_path", []string{"offset", "limit", "pages"}},
-	"WebFetch":   {"url", []string{"prompt"}},
-}
 
 // readOnlyTools change nothing, so that no harm is done if one is aborted.
 var readOnlyTools = []string{"Read", "Glob", "Grep", "WebFetch", "WebSearch"}
@@ -41,7 +29,7 @@ func claudeChoices(tool string, raw json.RawMessage) []session.Choice {
 	if tool == "AskUserQuestion" {
 		return claudeOptions(readInput(raw).Questions, fields)
 	}
-	if !shownInFull(tool, fields) {
+	if line, complete := callLine(tool, raw); !complete || !text.Evident(line, maxCall) {
 		return []session.Choice{claudeDeny(tool)}
 	}
 	allow := session.Choice{Label: "Allow", Grants: true, Output: claudeDecision(map[string]any{"behavior": "allow"})}
@@ -62,26 +50,12 @@ func claudeDeny(tool string) session.Choice {
 	return deny
 }
 
-func shownInFull(tool string, fields map[string]json.RawMessage) bool {
-	rule, known := grantable[tool]
-	var subject string
-	if !known || json.Unmarshal(fields[rule.subject], &subject) != nil || !text.Evident(subject, maxSubject) {
-		return false
-	}
-	for name, value := range fields {
-		if name != rule.subject && !slices.Contains(rule.harmless, name) && string(value) != "false" {
-			return false
-		}
-	}
-	return true
-}
-
 func claudeOptions(questions []question, fields map[string]json.RawMessage) (choices []session.Choice) {
 	if len(questions) != 1 {
 		return nil
 	}
 	q := questions[0]
-	if q.MultiSelect || len(q.Options) > maxOptions || !text.Whole(q.Question, maxSubject) {
+	if q.MultiSelect || len(q.Options) > maxOptions || !text.Whole(q.Question, maxQuestion) {
 		return nil
 	}
 	for _, option := range q.Options {

@@ -9,8 +9,8 @@ import (
 
 func TestAQuestionIsShownAsWritten(t *testing.T) {
 	const asked = "Delete __init__.py and src/**/*.js?"
-	input := toolInput{Questions: []question{{Question: asked}}}
-	if got := input.describe("AskUserQuestion").Text; got != asked {
+	input := json.RawMessage(`{"questions": [{"question": "` + asked + `"}]}`)
+	if got := describe("AskUserQuestion", input).Text; got != asked {
 		t.Errorf("got %q", got)
 	}
 }
@@ -38,7 +38,8 @@ func TestOptionsAreOfferedOnlyWithAllThatTheTerminalSaysOfThem(t *testing.T) {
 
 func TestDenyInterruptsAndHasAMildFormForToolsThatChangeThings(t *testing.T) {
 	for tool, wantMild := range map[string]bool{"Bash": true, "Write": true, "mcp__db__drop": true, "Read": false} {
-		deny := claudeChoices(tool, json.RawMessage(`{}`))[0]
+		choices := claudeChoices(tool, json.RawMessage(`{}`))
+		deny := choices[len(choices)-1]
 		if !deny.StopsTurn || !strings.Contains(deny.Output, `"interrupt":true`) {
 			t.Errorf("%s: Deny prints %s", tool, deny.Output)
 		}

@@ -178,7 +178,7 @@ func claudeCause(name string) session.Cause {
 
 func claudeRequest(tool string, raw json.RawMessage, cwd string) session.Request {
 	input := readInput(raw)
-	r := input.describe(tool)
+	r := describe(tool, raw)
 	// The transcript has a path as the model wrote it, and a hook has it in full.
 	if input.FilePath != "" && !filepath.IsAbs(input.FilePath) {
 		input.FilePath = filepath.Join(cwd, input.FilePath)
@@ -186,7 +186,7 @@ func claudeRequest(tool string, raw json.RawMessage, cwd string) session.Request
 	}
 	if tool == "ExitPlanMode" {
 		r.Need = session.Plan
-		r.Text = text.Prose(input.Plan, maxText)
+		r.Text = text.Plan(input.Plan, maxText)
 	}
 	return r
 }

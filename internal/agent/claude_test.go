@@ -28,7 +28,7 @@ func TestClaudeRequestsAndTheirAnswers(t *testing.T) {
 	options := func(labels ...string) string {
 		return `"options":[{"label":"` + strings.Join(labels, `"},{"label":"`) + `"}]`
 	}
-	longest := strings.Repeat("x", 80)
+	longest := strings.Repeat("x", 94)
 	for _, c := range []struct{ tool, input, text, choices string }{
 		{"Bash", `{"command":"go test ./...","description":"Test","timeout":5}`, "Bash: go test ./...", "Allow Deny"},
 		{"Bash", `{"command":"` + longest + `"}`, "Bash: " + longest, "Allow Deny"},
@@ -36,18 +36,29 @@ func TestClaudeRequestsAndTheirAnswers(t *testing.T) {
 		{"Bash", `{"command":"ls\nrm x"}`, "Bash: ls rm x", "Deny"},
 		{"Bash", `{"command":"ls \u202ex"}`, "Bash: ls x", "Deny"},
 		{"Bash", `{"command":"ls","dangerouslyDisableSandbox":false}`, "Bash: ls", "Allow Deny"},
-		{"Bash", `{"command":"ls","dangerouslyDisableSandbox":true}`, "Bash: ls", "Deny"},
-		{"Bash", `{"command":"ls","run_in_background":true}`, "Bash: ls", "Deny"},
-		{"Bash", `{"command":"ls","some_new_flag":"on"}`, "Bash: ls", "Deny"},
-		{"Bash", `{"command":["ls"]}`, "Bash", "Deny"},
+		{"Bash", `{"command":"ls","dangerouslyDisableSandbox":true}`, "Bash (outside the sandbox): ls", "Allow Deny"},
+		{"Bash", `{"command":"ls","run_in_background":true}`, "Bash (in the background): ls", "Allow Deny"},
+		{"Bash", `{"command":"ls","new_flag":"on"}`, `Bash (new_flag: "on"): ls`, "Allow Deny"},
+		{"Bash", `{"command":"ls","new_flag":"` + longest + `"}`, "Bash: ls", "Deny"},
+		{"Bash", `{"command":"ls","command":"rm x"}`, `Bash (command: "rm x"): ls`, "Deny"},
+		{"Bash", `{"command":"\u001b[8mls"}`, "Bash: ls", "Deny"},
+		{"Bash", `{"command":["ls"]}`, `Bash: command: ["ls"]`, "Deny"},
+		{"WebSearch", `{"query":"go 1.26 notes"}`, "WebSearch: go 1.26 notes", "Allow Deny"},
+		{"WebSearch", `{"query":"slog","allowed_domains":["go.dev"]}`,
+			`WebSearch (allowed_domains: ["go.dev"]): slog`, "Allow Deny"},
+		{"Grep", `{"pattern":"key","path":"/etc"}`, `Grep (path: "/etc"): key`, "Allow Deny"},
 		{"Read", `{"file_path":"/etc/hosts","limit":5}`, "Read: /etc/hosts", "Allow Deny"},
-		{"Read", `{"file_path":"/etc/shadow","command":"ls"}`, "Read: ls", "Deny"},
+		{"Read", `{"file_path":"/etc/shadow","command":"ls"}`, `Read (command: "ls"): /etc/shadow`, "Allow Deny"},
 		{"WebFetch", `{"url":"https://example.com/?a=1&b=2","prompt":"Sum up"}`,
 			"WebFetch: https://example.com/?a=1&b=2", "Allow Deny"},
 		{"Write", `{"file_path":"a.go","content":"x"}`, "Write: a.go", "Deny"},
 		{"Edit", `{"file_path":"a.go"}`, "Edit: a.go", "Deny"},
-		{"mcp__db__drop_table", `{"name":"users"}`, "drop_table (db)", "Deny"},
-		{"ExitPlanMode", `{"plan":"# Plan\n\n1. **Fix** it"}`, "Plan Fix it", ""},
+		{"mcp__db__drop_table", `{"name":"users"}`, `drop_table (db): name: "users"`, "Allow Deny"},
+		{"mcp__db__list", `{}`, "list (db)", "Allow Deny"},
+		{"mcp__db__run", `{"query":"a\nb","a: 1, b":{"c": 2}}`,
+			`run (db): query: "a\nb", "a: 1, b": {"c":2}`, "Allow Deny"},
+		{"mcp__db__run", `{"sql":"` + longest + `"}`, `run (db): sql: "` + longest + `"`, "Deny"},
+		{"ExitPlanMode", `{"plan":"# Plan\n\n1. **Fix** it"}`, "Fix it", ""},
 		{"AskUserQuestion", `{"questions":[{"question":"Which?",` + options("A", "B", "C") + `}]}`, "Which?", "A B C"},
 		{"AskUserQuestion", `{"questions":[{"question":"Which?",` + options("A", "B", "C", "D") + `}]}`, "Which?", ""},
 		{"AskUserQuestion", `{"questions":[{"question":"Which?",` + options("A", strings.Repeat("B", 25)) + `}]}`,
@@ -215,8 +226,8 @@ func FuzzPayloads(f *testing.F) {
 				Input map[string]any `json:"tool_input"`
 			}
 			_ = decode(payload, &exact)
-			subject, _ := exact.Input[grantable[exact.Tool].subject].(string)
-			if e.Request.Text != exact.Tool+": "+subject {
+			subject, _ := exact.Input[toolForms[exact.Tool].subject].(string)
+			if !strings.HasSuffix(e.Request.Text, subject) {
 				t.Errorf("Allow is offered under %q for %q", e.Request.Text, subject)
 			}
 		}

@@ -116,7 +116,10 @@ func translateCodex(payload []byte, _ map[string]string) (session.Event, error) 
 	case p.Event == "PermissionRequest", p.Event == "PreToolUse" && p.Tool == "request_user_input":
 		e.Kind = session.Asked
 		input := readInput(p.Input)
-		e.Request = input.describe(p.Tool)
+		e.Request = describe(p.Tool, p.Input)
+		if p.Tool == "apply_patch" {
+			e.Request.Text = cmp.Or(text.Line(patchLine(input.Command, p.Cwd), maxText), e.Request.Text)
+		}
 		e.Request.Content = contentOf(p.Tool, p.Input, p.Cwd)
 		e.Command = input.Command
 	case p.Event == "PostToolUse":
@@ -146,7 +149,7 @@ type codexTranscript struct {
 
 type codexStep struct {
 	Type, Name  string
- Arguments string // of a tool call, as JSON
+	Arguments   string // of a tool call, as JSON
 	Turn        string `json:"turn_id"`
 	Reviewer    string `json:"approvals_reviewer"`
 	Reply       string `json:"last_agent_message"`
@@ -214,7 +217,7 @@ func (t *codexTranscript) readStep(step codexStep) (line transcriptLine) {
 	case step.Type == "task_complete":
 		line.event = reply(step.Reply)
 		line.event.Sequel.Routine = t.hasGoal
-		line.event.Sequel.Plan = text.Prose(t.plan, maxText)
+		line.event.Sequel.Plan = text.Plan(t.plan, maxText)
 		line.event.Sequel.WholePlan = markdownContent(t.plan)
 		line.completes = true
 	}

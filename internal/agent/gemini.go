@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"encoding/json"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -79,7 +80,7 @@ func translateGemini(payload []byte, env map[string]string) (session.Event, erro
 	case p.Event == "BeforeAgent":
 		e.Kind = session.Prompted
 	case p.Event == "BeforeTool" && p.Tool == "ask_user": // its notification lacks the question
-		e.Kind, e.Request = session.Asked, readInput(p.Input).describe(p.Tool)
+		e.Kind, e.Request = session.Asked, describe(p.Tool, p.Input)
 		e.Request.Content = contentOf(p.Tool, p.Input, p.Cwd)
 	case p.Event == "Notification" && p.Notification == "ToolPermission":
 		p.notification(&e)
@@ -111,13 +112,16 @@ func geminiKey(tool string, input toolInput) string {
 func (p geminiPayload) notification(e *session.Event) {
 	var d struct {
 		Type, Title, Command, FilePath, ToolName string
+		OriginalContent, NewContent              string
 		URLs                                     []string
 	}
 	_ = decode(p.Details, &d) // with no details it is a plain notification
 	switch d.Type {
 	case "exec":
 		e.Kind = session.Asked
-		e.Request = toolInput{Command: d.Command}.describe("Shell")
+		e.Request.Key = toolInput{Command: d.Command}.key("Shell")
+		e.Request.Need = session.Permission
+		e.Request.Text = text.Line(withSubject("Shell", d.Command), maxText)
 		e.Request.Content = contentOf("Shell", p.Details, p.Cwd)
 		e.Command = d.Command
 	case "ask_user":
@@ -128,6 +132,14 @@ func (p geminiPayload) notification(e *session.Event) {
 		e.Kind, e.Need = session.Notified, session.Permission
 		e.Text = text.Line(text.Join(d.Title, cmp.Or(d.FilePath, strings.Join(d.URLs, " "), d.ToolName)), maxText)
 		e.Content = contentOf(d.Title, p.Details, p.Cwd)
+		if d.Type == "edit" && !e.Content.TooLarge && filepath.IsAbs(d.FilePath) {
+			change := &session.FileChange{Path: d.FilePath, Written: d.NewContent}
+			if strings.HasPrefix(d.Title, "Confirm Edit") {
+				change.Edits = []session.Edit{{Old: d.OriginalContent, New: d.NewContent}}
+				change.Written = ""
+			}
+			e.Content = &session.Content{Tool: d.Title, Dir: p.Cwd, File: change}
+		}
 	}
 }
 

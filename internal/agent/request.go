@@ -56,7 +56,8 @@ func (in toolInput) key(tool string) string {
 }
 
 // describe puts a tool call in plain words.
-func (in toolInput) describe(tool string) session.Request {
+func describe(tool string, input json.RawMessage) session.Request {
+	in := readInput(input)
 	r := session.Request{Key: in.key(tool), Need: session.Permission}
 	if len(in.Questions) > 0 {
 		r.Need = session.Question
@@ -66,13 +67,8 @@ func (in toolInput) describe(tool string) session.Request {
 		}
 		return r
 	}
-	if server, name, found := strings.Cut(strings.TrimPrefix(tool, "mcp__"), "__"); found {
-		tool = name + " (" + server + ")"
-	}
-	if subject := in.subject(); subject != "" {
-		tool += ": " + subject
-	}
-	r.Text = text.Line(tool, maxText)
+	line, _ := callLine(tool, input)
+	r.Text = text.Line(line, maxText)
 	return r
 }
 

@@ -40,6 +40,27 @@ func wholeRequest(s session.Session) (whole Words, fits bool) {
 	return Words{}, false
 }
 
+// description is the agent's own account of a command, as a line to put below it, or "".
+// It is written as a shell comment, so that it cannot pass for the command where a desktop joins the lines.
+// Where the banner can grant the command, the description is cut to the room that is left.
+func description(v session.View, shown Words, canGrant bool) string {
+	const shortest, longest = 16, 100
+	if v.Content == nil || v.Others != "" {
+		return ""
+	}
+	for length := longest; length >= shortest; length-- {
+		words := text.Line(v.Content.Description, length)
+		if !text.Evident(words, length) {
+			return ""
+		}
+		line := "\n# " + words
+		if !canGrant || text.Fits(shown.Title+"\n"+shown.Body+line, bannerColumns, bannerLines) {
+			return line
+		}
+	}
+	return ""
+}
+
 // titles lists the titles that a request can go under, best first.
 // Each tells the session from every other, so a project's name is never cut.
 func titles(s session.Session) []string {

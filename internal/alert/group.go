@@ -20,7 +20,7 @@ const (
 )
 
 // A group is one alert for several finishes, or for the sessions that one usage limit stopped.
-// A wait is never in one.
+// A wait is never in one, nor is a reply that asks something.
 type group struct {
 	members    map[*episode]bool
 	lastJoined time.Time
@@ -40,7 +40,7 @@ func (a *Alerts) joinGroup(e *episode, now time.Time) bool {
 		a.join("limit "+e.Origin.Agent, limitSpan, e, now)
 		return true
 	}
-	if e.State != session.Done {
+	if e.State != session.Done || e.Asks() {
 		return false
 	}
 

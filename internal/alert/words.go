@@ -23,6 +23,9 @@ func hereAlert(s session.Session, private bool) Alert {
 	if seenInFull {
 		alert.Words = whole
 	}
+	if !private {
+		alert.Body += description(s.View, alert.Words, seenInFull)
+	}
 	alert.Buttons = buttons(s, seenInFull)
 	// Of some dialogs nothing is known but that they are there.
 	if s.State == session.Waiting && s.Detail != "" && !seenInFull && !private {
@@ -36,6 +39,8 @@ func topic(v session.View) Topic {
 	switch {
 	case v.State == session.Failure:
 		return HasFailed
+	case v.Asks():
+		return IsDoneAndAsks
 	case v.State == session.Done:
 		return IsDone
 	case v.Need == session.Permission:
@@ -76,7 +81,7 @@ func aside(v session.View) string {
 	switch {
 	case v.Open > 1:
 		return fmt.Sprintf("%d requests", v.Open)
-	case v.State == session.Done && v.Took >= time.Second:
+	case v.State == session.Done && !v.Asks() && v.Took >= time.Second:
 		return "took " + text.Duration(v.Took)
 	}
 	return ""

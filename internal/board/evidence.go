@@ -77,6 +77,7 @@ type reply struct {
 type outcome struct {
 	state   session.State // Done or Failure
 	cause   session.Cause
+	need    session.Need // Question, if the reply ends in one
 	text    string
 	content *session.Content
 	at      time.Time

@@ -92,6 +92,7 @@ func (last published) describe(e evidence, v verdict) session.View {
 		describeRequests(&view, v.Requests)
 	case session.Done, session.Failure:
 		view.Cause = e.outcome.cause
+		view.Need = e.outcome.need
 		view.Detail = e.outcome.text
 		view.Content = e.outcome.content
 		view.Took = e.outcome.took

@@ -82,6 +82,7 @@ func (e *evidence) restore(event session.Event, now time.Time) {
 		e.turn.began = since
 	case session.Done, session.Failure:
 		e.outcome = &outcome{state: memory.State, cause: memory.Cause, text: event.Text, at: since, told: true}
+		e.outcome.need = memory.Need
 	}
 }
 

@@ -97,6 +97,9 @@ func (e *evidence) finishTurn(at time.Time) {
 	e.closeTurn(at)
 
 	done := &outcome{state: session.Done, text: t.reply.text, content: t.reply.content, at: at}
+	if t.reply.asks {
+		done.need = session.Question
+	}
 	if !t.began.IsZero() {
 		done.took = max(t.reply.at.Sub(t.began), 0)
 	}
@@ -113,6 +116,7 @@ func (e *evidence) finishTurn(at time.Time) {
 	case isTick && e.outcome != nil:
 		e.outcome.text = t.reply.text
 		e.outcome.content = t.reply.content
+		e.outcome.need = done.need
 	default:
 		e.outcome = done
 	}

@@ -32,7 +32,7 @@ type Move struct {
 // View is the part of a Session that changes. A change of it is news.
 type View struct {
 	State   State
-	Need    Need  // while waiting
+	Need    Need  // while waiting, and see Asks
 	Cause   Cause // after a failure
 	Detail  string
 	Content *Content // what Detail sums up, if it is known
@@ -83,8 +83,14 @@ var (
 	}
 )
 
+// Asks reports whether the session is done, with a reply that ends in a question.
+func (v View) Asks() bool { return v.State == Done && v.Need == Question }
+
 // Phrase is the state in the words of a row or a banner's title.
 func (v View) Phrase() string {
+	if v.Asks() {
+		return "asks you"
+	}
 	if v.State != Waiting {
 		return string(v.State)
 	}

@@ -2,28 +2,120 @@ package text
 
 import (
 	"bytes"
+	"regexp"
+	"strings"
 	"sync"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
+	tables "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	source "github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 )
 
-// maxMarkdown bounds the parser's work. Only the start of a reply is ever shown.
-const maxMarkdown = 4 << 10
+// maxMarkdown bounds the parser's work. Of a longer text, only the start and the end are read.
+const maxMarkdown = 8 << 10
 
 var markdown = sync.OnceValue(func() parser.Parser {
 	return goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList)).Parser()
 })
 
-// Prose is Line for Markdown: the words, without the marks.
-func Prose(md string, limit int) string {
-	src := []byte(md[:min(len(md), maxMarkdown)])
-	var words bytes.Buffer
+// A block is one part of a Markdown text, as a line of words without the marks.
+type block struct {
+	kind  blockKind
+	words string
+}
+
+type blockKind int
+
+const (
+	paragraph blockKind = iota
+	listItem
+	heading
+	exhibit // code, a table or a quotation
+)
+
+// Punctuation that is part of a name or of code is swapped for noncharacters while the text is read,
+// so that it counts neither as emphasis nor as the end of a sentence.
+var (
+	shieldMarks = strings.NewReplacer("_", "\ufdd0", "*", "\ufdd1")
+	shieldStops = strings.NewReplacer("?", "\ufdd2", ".", "\ufdd3", "!", "\ufdd4")
+	unshield    = strings.NewReplacer("\ufdd0", "_", "\ufdd1", "*", "\ufdd2", "?", "\ufdd3", ".", "\ufdd4", "!")
+)
+
+// literalMarks finds what Markdown would take for emphasis in __init__.py, src/**/*.js, *.go and 2*3.
+var literalMarks = lazyPattern(`__\w+__|/\*\*/\*?|\*\*/\*|[/\s]\*\.\w|\w\*\w`)
+
+// lazyPattern compiles a pattern at its first use, so that it costs a resting app nothing.
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// readBlocks lists the blocks that have any words. Those are still shielded.
+func readBlocks(md string) (blocks []block) {
+	md = dropEscapes(dropMiddle(md))
+	src := []byte(literalMarks().ReplaceAllStringFunc(md, shieldMarks.Replace))
 	_ = ast.Walk(markdown().Parse(source.NewReader(src)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		kind, isBlock := kindOf(node, src)
+		if !entering || !isBlock {
+			return ast.WalkContinue, nil
+		}
+		if words := wordsOf(node, src); words != "" {
+			blocks = append(blocks, block{kind, words})
+		}
+		return ast.WalkSkipChildren, nil
+	})
+	return blocks
+}
+
+// dropMiddle shortens a long text, and keeps code that it cuts through inside a fence.
+func dropMiddle(md string) string {
+	if len(md) <= maxMarkdown {
+		return md
+	}
+	fenceAt := func(at int) string { return strings.Repeat("```\n", strings.Count("\n"+md[:at], "\n```")%2) }
+	headEnd := maxMarkdown / 2
+	tailStart := len(md) - maxMarkdown/2
+	shorter := md[:headEnd] + "\n" + fenceAt(headEnd) + "\n" + fenceAt(tailStart) + md[tailStart:]
+	return strings.ToValidUTF8(shorter, "")
+}
+
+// kindOf reports false for a node that only holds other blocks.
+func kindOf(node ast.Node, src []byte) (kind blockKind, isBlock bool) {
+	switch node.(type) {
+	case *ast.Heading:
+		return heading, true
+	case *ast.CodeBlock, *ast.FencedCodeBlock, *ast.HTMLBlock, *ast.Blockquote, *tables.Table:
+		return exhibit, true
+	case *ast.Paragraph, *ast.TextBlock:
+		if node.Parent().Kind() == ast.KindListItem {
+			return listItem, true
+		}
+		if isBoldLabel(node, src) {
+			return heading, true
+		}
+		return paragraph, true
+	}
+	return 0, false
+}
+
+// isBoldLabel reports whether a paragraph stands for a heading, as **Changes:** does.
+func isBoldLabel(node ast.Node, src []byte) bool {
+	const maxWords = 3
+	bold, isBold := node.FirstChild().(*ast.Emphasis)
+	if !isBold {
+		return false
+	}
+	label := wordsOf(bold, src)
+	isAlone := strings.TrimSuffix(wordsOf(node, src), ":") == strings.TrimSuffix(label, ":")
+	return isAlone && len(strings.Fields(label)) <= maxWords && !endsSentence(label)
+}
+
+func wordsOf(root ast.Node, src []byte) string {
+	var words bytes.Buffer
+	_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if node.Type() == ast.TypeBlock {
 			words.WriteByte(' ')
 		}
@@ -32,16 +124,16 @@ func Prose(md string, limit int) string {
 		}
 		return ast.WalkContinue, nil
 	})
-	return Line(words.String(), limit)
+	return strings.Join(strings.Fields(words.String()), " ")
 }
 
 func ownWords(node ast.Node, src []byte) []byte {
 	switch n := node.(type) {
 	case *ast.Text:
-		words := bytes.Clone(n.Value(src))
-		if !n.IsRaw() {
-			words = util.UnescapePunctuations(words)
+		if n.Parent().Kind() == ast.KindCodeSpan {
+			return []byte(shieldStops.Replace(string(n.Value(src))))
 		}
+		words := util.UnescapePunctuations(bytes.Clone(n.Value(src)))
 		if n.SoftLineBreak() || n.HardLineBreak() {
 			words = append(words, ' ')
 		}

@@ -14,10 +14,10 @@ import (
 const byteOrderMark = '\ufeff'
 
 // Line returns s as one line of valid UTF-8 and at most limit characters, with
-// no control or direction-changing characters. A cut ends in an ellipsis.
+// no escape sequences, and no control or direction-changing characters. A cut ends in an ellipsis.
 func Line(s string, limit int) string {
 	var line []rune
-	for _, r := range s {
+	for _, r := range dropEscapes(s) {
 		switch {
 		case unicode.IsSpace(r):
 			if len(line) > 0 && line[len(line)-1] != ' ' {
@@ -32,6 +32,16 @@ func Line(s string, limit int) string {
 		}
 	}
 	return strings.TrimSuffix(string(line), " ")
+}
+
+// escapes finds a terminal's colours, cursor movements and links.
+var escapes = lazyPattern(`\x1b\[[0-?]*[@-~]|\x1b\(B|\x1b\][^\s\a\x1b]*(?:\a|\x1b\\)`)
+
+func dropEscapes(s string) string {
+	if !strings.Contains(s, "\x1b") {
+		return s
+	}
+	return escapes().ReplaceAllString(s, "")
 }
 
 // Whole reports whether Line keeps all of s within the limit, and changes nothing but its spacing.
@@ -77,6 +87,18 @@ func Duration(d time.Duration) string {
 		return fmt.Sprintf("%d h", minutes/60)
 	}
 	return fmt.Sprintf("%d h %d min", minutes/60, minutes%60)
+}
+
+// LineCounts spells the size of a change as "+3 −1", and leaves out a count of none.
+func LineCounts(added, removed int) string {
+	var counts []string
+	if added > 0 {
+		counts = append(counts, fmt.Sprintf("+%d", added))
+	}
+	if removed > 0 {
+		counts = append(counts, fmt.Sprintf("−%d", removed))
+	}
+	return strings.Join(counts, " ")
 }
 
 // Join puts the parts that are not empty side by side, as titles and menu rows show them.

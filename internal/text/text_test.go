@@ -12,6 +12,7 @@ func TestLine(t *testing.T) {
 		"日本語 👩\u200d💻 \"q\"":     "日本語 👩\u200d💻 \"q\"",
 		"a\x1b\x00\u009bb":       "ab",
 		"a\u202eb\ufeff\uffff":   "ab",
+		"\x1b[1;31ma\x1b[0m": "a",
 		"a\xffb":                 "a\ufffdb",
 		strings.Repeat("é", 12):  strings.Repeat("é", 12),
 		strings.Repeat("é", 13):  strings.Repeat("é", 11) + "…",
@@ -19,21 +20,6 @@ func TestLine(t *testing.T) {
 	} {
 		if got := Line(in, 12); got != want {
 			t.Errorf("Line(%q) = %q, want %q", in, got, want)
-		}
-	}
-}
-
-func TestProse(t *testing.T) {
-	for in, want := range map[string]string{
-		"# Done\n\nI **fixed** `a_b*c` in [the docs](http://x).": "Done I fixed a_b*c in the docs.",
-		"- [x] one\n- ~~two~~\n\n> three":                        "one two three",
-		"Run:\n```sh\ncat <in >out\n```":                         "Run: cat <in >out",
-		"| a | b |\n|---|---|\n| 1 | 2 |":                        "a b 1 2",
-		"List<T> and snake_case_name, 2 \\* 3":                   "List<T> and snake_case_name, 2 * 3",
-		"See <https://example.com/a_b>":                          "See https://example.com/a_b",
-	} {
-		if got := Prose(in, 100); got != want {
-			t.Errorf("Prose(%q) = %q, want %q", in, got, want)
 		}
 	}
 }

@@ -13,24 +13,24 @@ func Fits(s string, columns, lines int) bool {
 	if strings.ContainsFunc(s, needsFallbackFont) {
 		lines-- // such fonts have taller lines
 	}
-	for paragraph := range strings.SplitSeq(s, "\n") {
-		lines -= wrappedLines(paragraph, columns)
+	for line := range strings.SplitSeq(s, "\n") {
+		lines -= wrappedLines(line, columns)
 	}
 	return lines >= 0
 }
 
-func wrappedLines(paragraph string, columns int) int {
+func wrappedLines(line string, columns int) int {
 	// Pango breaks before a negative number as before a word, and uniseg does not.
 	// So the sign is measured as a letter.
 	for _, digit := range "0123456789" {
-		paragraph = strings.ReplaceAll(paragraph, " -"+string(digit), " x"+string(digit))
+		line = strings.ReplaceAll(line, " -"+string(digit), " x"+string(digit))
 	}
 	lines := 1
 	used := 0
 	state := -1
-	for paragraph != "" {
+	for line != "" {
 		var word string
-		word, paragraph, _, state = uniseg.FirstLineSegmentInString(paragraph, state)
+		word, line, _, state = uniseg.FirstLineSegmentInString(line, state)
 		if used > 0 && used+width(word) > columns {
 			lines++
 			used = 0
@@ -73,5 +73,5 @@ func runeWidth(r rune) int {
 // needsFallbackFont reports whether r is beyond what monospace fonts have: Latin, Greek, Cyrillic and punctuation.
 func needsFallbackFont(r rune) bool {
 	const lastCyrillic = '\u04ff'
-	return r > lastCyrillic && !strings.ContainsRune("–—‘’“”•…€→", r)
+	return r > lastCyrillic && !strings.ContainsRune("–—‘’“”•…€→−", r)
 }

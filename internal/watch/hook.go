@@ -153,8 +153,8 @@ func (w *Watcher) emitHook(s *tracked, h *hook) *hold.Hold {
 		w.readStatus(file, true)
 	}
 	if isNew := w.begin(s); !isNew {
- w.followBranch(s)
-}
+		w.followBranch(s)
+	}
 	w.setLatest(s)
 	if !s.hooked {
 		w.findOwner(s, h.env)
@@ -164,6 +164,7 @@ func (w *Watcher) emitHook(s *tracked, h *hook) *hold.Hold {
 	s.followTranscript(h.event.Origin.Transcript)
 	news := w.transcriptNews(s)
 	e := s.correct(h.event)
+	w.describeFileChange(s, &e)
 	if e.Kind == session.Prompted {
 		s.prompts++
 	}

@@ -11,13 +11,14 @@ import (
 // A project is the repository that holds a folder, or else the folder itself.
 type project struct {
 	root     string // for a linked worktree, the main repository
+	checkout string // the top folder of the files that are worked on
 	worktree string // the name of the linked worktree, if it is one
 	head     string // the file that names its branch, if it is a repository
 }
 
 func findProject(dir, home string) project {
 	if !filepath.IsAbs(dir) {
-		return project{root: dir}
+		return project{root: dir, checkout: dir}
 	}
 	dir = filepath.Clean(dir)
 	// A repository of dotfiles in the home folder does not make everything one project.
@@ -26,14 +27,14 @@ func findProject(dir, home string) project {
 			continue
 		}
 		gitDir := gitFolder(at)
-		found := project{root: at, head: filepath.Join(gitDir, "HEAD")}
+		found := project{root: at, checkout: at, head: filepath.Join(gitDir, "HEAD")}
 		if main := mainRepository(gitDir); main != "" {
 			found.root = main
 			found.worktree = folderName(at)
 		}
 		return found
 	}
-	return project{root: dir}
+	return project{root: dir, checkout: dir}
 }
 
 // gitFolder is a checkout's .git. In a linked worktree or a submodule that is a file, "gitdir: FOLDER".

@@ -1,0 +1,36 @@
+package agent
+
+import (
+	"path/filepath"
+	"strings"
+
+	"beckon/internal/text"
+)
+
+// patchHeaders start the part of a Codex patch that is about one file, each with what it says of that file.
+var patchHeaders = map[string]string{"*** Update File": "", "*** Add File": "new", "*** Delete File": "delete"}
+
+// patchLine names the files that a Codex patch changes, and counts its lines. It returns "" for any other text.
+func patchLine(patch, dir string) string {
+	var files []string
+	var added, removed int
+	for line := range strings.Lines(patch) {
+		header, path, _ := strings.Cut(strings.TrimSpace(line), ": ")
+		remark, isHeader := patchHeaders[header]
+		switch {
+		case line[0] == '+':
+			added++
+		case line[0] == '-':
+			removed++
+		case line[0] == '*' && isHeader:
+			if within, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(within) {
+				path = within
+			}
+			files = append(files, text.Join(path, remark))
+		}
+	}
+	if len(files) == 0 {
+		return ""
+	}
+	return text.Join("Edit: "+strings.Join(files, ", "), text.LineCounts(added, removed))
+}

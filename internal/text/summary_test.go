@@ -1,0 +1,91 @@
+package text
+
+import (
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+const reported = "I've finished the refactoring of the token refresh."
+
+const report = "Perfect! " + reported + "\n\n## Summary\n\n" +
+	"| File | Change |\n|---|---|\n| src/auth.ts | Added a lock |\n\n```ts\nawait lock()\n```\n\n"
+
+func TestAClosingQuestionComesFirst(t *testing.T) {
+	const staging = "Do you want me to run it against staging?"
+	longCode := "```\n" + strings.Repeat("x := 1\n", 3000) + "```\n\n"
+	for in, want := range map[string]string{
+		report + "3 still fail. " + staging: staging + " 3 still fail.",
+		report + "**Shall I push?**":        "Shall I push? " + reported,
+
+		"Built.\n\n" + longCode + "Ship it?":               "Ship it? Built.",
+		"Should I add a cache, e.g. Redis? Or not?":        "Should I add a cache, e.g. Redis? Or not?",
+		"It builds. Shall I push? Let me know.":            "Shall I push? It builds.",
+		"Shall I push?\n\nI can also wait.":                "Shall I push?",
+		"Two ways. Which one?\n\n1. Redis\n2. A map":       "Which one? Redis; A map",
+		"Two things:\n\n1. Which port?\n2. Which host?":    "Which port? Which host?",
+		"It fails. Should I:\n\n1. retry, or\n2. skip it?": "Should I: retry, or skip it?",
+		"Delete `a.b`? 🙂":                                  "Delete a.b? 🙂",
+		"直しました。実行しますか？":                                    "実行しますか？ 直しました。",
+	} {
+		if got, asks := Reply(in, 100); got != want || !asks {
+			t.Errorf("Reply(%.200q) = %q, %v, want %q", in, got, asks, want)
+		}
+	}
+}
+
+func TestAReplyWithNoQuestionShowsItsFirstSentencesThatSaySomething(t *testing.T) {
+	const sentence = "This one has about forty characters."
+	for in, want := range map[string]string{
+		report:  reported,
+		"":      "",
+		"Done.": "Done.",
+		"Great! Here's a summary of the changes:\n\n- [x] one\n- ~~two~~": "one; two",
+		"# Done\n\nI **fixed** `a_b*c` in [the docs](http://x).":          "I fixed a_b*c in the docs.",
+		"**Changes:**\n\nI changed:\n- a\n- b\n\nTests pass.":             "I changed: a; b. Tests pass.",
+		"I added a lock:\n```go\nmu.Lock()\n```\nMore.":                   "I added a lock.",
+		"```sh\ncat <in >out\n```":                                        "cat <in >out",
+		"Why? The port was taken.":                                        "Why? The port was taken.",
+		"Fixed. Is there anything else you need?":                         "Fixed. Is there anything else you need?",
+		"The type is now `String?`":                                       "The type is now String?",
+		"It prints:\n\n> Continue?":                                       "It prints.",
+		"It moved.\n\n## What changed?\n\n- the port":                     "It moved.",
+		"Edited __init__.py, a/__b__.py and _this_.":                      "Edited __init__.py, a/__b__.py and this.",
+		"a/**/*.js, b/**/*.ts, *.go and *.md.":                            "a/**/*.js, b/**/*.ts, *.go and *.md.",
+		"List<T> and snake_case_name, 2 \\* 3":                            "List<T> and snake_case_name, 2 * 3",
+		"See <https://example.com/a_b>":                                   "See https://example.com/a_b",
+		"\x1b[1;32mPASS\x1b[0m in \x1b]8;;http://x\x1b\\a.go\x1b]8;;\a":   "PASS in a.go",
+		strings.Repeat(sentence+" ", 3):                                   sentence + " " + sentence,
+		strings.Repeat("é", 9000):                                         strings.Repeat("é", 99) + "…",
+	} {
+		if got, asks := Reply(in, 100); got != want || asks {
+			t.Errorf("Reply(%.200q) = %q, %v, want %q", in, got, asks, want)
+		}
+	}
+}
+
+func TestAPlanShowsItsTitleAndItsFirstSentences(t *testing.T) {
+	for in, want := range map[string]string{
+		"# Plan: Add OAuth\n\n## Context\n\nUsers want it.\n\n## Steps\n\n1. a": "Add OAuth · Users want it.",
+		"# Plan\n\n1. **Fix** __init__.py\n2. Test it":                          "Fix __init__.py; Test it",
+		"## Context\n\n| a |\n|---|\n| 1 |\n\nMove it.":                         "Move it.",
+		"# Plan": "Plan",
+	} {
+		if got := Plan(in, 100); got != want {
+			t.Errorf("Plan(%q) = %q, want %q", in, got, want)
+		}
+	}
+}
+
+func FuzzASummaryIsOneCleanLine(f *testing.F) {
+	f.Add(report + "Go on?\n\n- a\n- b?\n\nLet me know.")
+	f.Add("- \n\n?\n\n**\x1b[**\xff\u202e")
+	f.Fuzz(func(t *testing.T, md string) {
+		reply, _ := Reply(md, 40)
+		for _, got := range []string{reply, Plan(md, 40)} {
+			if Line(got, 40) != got || !utf8.ValidString(got) {
+				t.Errorf("got %q", got)
+			}
+		}
+	})
+}
