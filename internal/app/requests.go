@@ -10,6 +10,7 @@ import (
 
 	"beckon/internal/control"
 	"beckon/internal/focus"
+	"beckon/internal/focus/editor"
 	"beckon/internal/server"
 	"beckon/internal/session"
 	"beckon/internal/text"
@@ -94,6 +95,8 @@ func (a *app) respond(r responder, request control.Request) error {
 		return a.streamPayloads(r)
 	case control.OpInbox, control.OpAnswer, control.OpOpenInbox:
 		return a.serveInbox(r, request)
+	case control.OpEditor:
+		return editor.Serve(r, r.reply)
 	case control.OpSelect:
 		err = a.selectPane(request.Argument)
 	case control.OpQuit:

@@ -35,6 +35,7 @@ const (
 	OpQuit       = "quit"        // replies, and hangs up by exiting
 	OpReports    = "reports"     // replies a stream of Frames about this machine's sessions
 	OpWake       = "wake"        // the name of a WSL remote; connects it if its distribution is running
+	OpEditor     = "editor"      // opens the conversation with one window of an editor: see internal/focus/editor
 	OpSelect     = "select"      // a session's key; selects its pane and raises no window
 )
 

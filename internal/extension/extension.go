@@ -50,7 +50,7 @@ const (
 )
 
 // everywhere lists the extensions of every system.
-var everywhere = []*Extension{}
+var everywhere = []*Extension{vscode}
 
 // All lists the extensions for this system.
 func All() []*Extension { return slices.Concat(everywhere, ofThisSystem) }

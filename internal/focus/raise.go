@@ -18,14 +18,17 @@ func Raise(ctx context.Context, t Target) error {
 	return blameHung(cache, raiseTarget(ctx, cache, t))
 }
 
-// SelectPane selects the session's pane in its multiplexer, and touches no window.
-// Outside a multiplexer there is nothing to do.
+// SelectPane selects the session's pane in its multiplexer, and asks nothing of a desktop.
+// It selects the tab of an editor too, since the window of that may be on the user's machine.
 func SelectPane(ctx context.Context, place session.Place) error {
 	ctx, cache, cancel := query.Start(ctx, query.RaiseLimit)
 	defer cancel()
 	l, err := firstLayer(ctx, cache, Target{Place: place})
 	for err == nil && l.Multiplexer != nil {
 		l, err = l.selectPane(ctx)
+	}
+	if err == nil && l.Terminal.Editor {
+		err = l.selectTab(ctx)
 	}
 	return blameHung(cache, err)
 }
@@ -95,6 +98,14 @@ func (l layer) selectTab(ctx context.Context) error {
 
 // raiseWindow tries the ways to the terminal's window, surest first.
 func (l layer) raiseWindow(ctx context.Context) error {
+	if l.Terminal.Editor {
+		switch err := l.RaiseByExtension(ctx); {
+		case err == nil:
+			return nil
+		case !errors.Is(err, terminal.ErrNoControl):
+			return query.Because(l.Terminal.Name+" did not come to the front", err)
+		}
+	}
 	d := l.Desktop(ctx)
 	own := l.Windows(ctx)
 	if w, ok := l.chooseWindow(ctx, own); ok {

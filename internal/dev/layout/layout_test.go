@@ -23,7 +23,7 @@ var layers = []struct{ name, imports string }{
 
 	{"installer", "extension agent hookfile appfiles control remote store " +
 		"sys/paths assets version sys/macos selftest/step"},
-	{"extension", "focus/desktop focus/query focus/terminal sys/ version"},
+	{"extension", "focus/desktop focus/query focus/terminal ipc text sys/ version"},
 	{"appfiles", "assets version sys/macos"},
 
 	{"output", "alert assets config session notify output/push"},
@@ -49,7 +49,8 @@ var layers = []struct{ name, imports string }{
 
 	{"launch", "focus focus/ session"},
 	{"focus", "focus/ session hookenv sys/ selftest/step"},
-	{"focus/terminal", "focus/desktop focus/query session sys/"},
+	{"focus/terminal", "focus/desktop focus/editor focus/query session sys/"},
+	{"focus/editor", "focus/query"},
 	{"focus/desktop", "focus/query sys/"},
 	{"focus/query", "sys/"},
 	{"presence", "session sys/ selftest/step"},

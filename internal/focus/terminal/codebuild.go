@@ -22,7 +22,7 @@ type codeBuild struct {
 }
 
 func (b codeBuild) terminal() *Terminal {
-	return &Terminal{Name: b.name, Matches: b.matches, Editor: true, Folders: b.folders, Present: b.present}
+	return withExtension(&Terminal{Name: b.name, Matches: b.matches, Folders: b.folders, Present: b.present})
 }
 
 func (b codeBuild) matches(p proc.Info, env query.Env) bool {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"beckon/internal/focus/desktop"
+	"beckon/internal/focus/editor"
 	"beckon/internal/focus/query"
 	"beckon/internal/session"
 	"beckon/internal/sys/proc"
@@ -33,6 +34,8 @@ type Host struct {
 	Dir string
 	// ActivationToken comes with a click on a banner. On Wayland it lets a terminal take the keyboard.
 	ActivationToken string
+	// Input is the evidence of watching, for a session in an editor.
+	Input editor.Input
 }
 
 // FindHost returns the host of a process, given that process followed by its ancestors.
@@ -67,6 +70,9 @@ func (h *Host) recognise(ctx context.Context) bool {
 			return true
 		}
 		h.Terminal = Of(h.Process, h.Env)
+		if h.Terminal == nil && h.editorWindow() != nil {
+			h.Terminal = otherEditor
+		}
 		if h.Terminal != nil {
 			return true
 		}
