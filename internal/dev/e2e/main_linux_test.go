@@ -42,7 +42,7 @@ func (u *user) wantBanners(want ...string) {
 	rig.Eventually(u.t, "the marker to go", func() bool {
 		return !slices.ContainsFunc(u.OpenBanners(), func(b rig.Banner) bool { return b.Has("marker") })
 	})
-	got := slices.DeleteFunc(u.titles(), func(title string) bool { return strings.HasPrefix(title, "marker") })
+	got := slices.DeleteFunc(u.titles(), func(title string) bool { return strings.Contains(title, "marker") })
 	if !slices.Equal(got, want) {
 		u.t.Errorf("the banners were %q, want %q", got, want)
 	}
