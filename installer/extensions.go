@@ -14,7 +14,7 @@ import (
 var extensions = extension.All
 
 // RenewExtensions brings the extensions that Install has added up to date, after an upgrade of Beckon or of the
-// program that they extend. The notes name each one that still does not work, unless the user switched it off.
+// program that they extend. The notes say what the user must still do.
 func RenewExtensions(ctx context.Context) (Report, error) {
 	r, _ := loadRecord() // without a record, none was added
 	j := &job{}
@@ -48,7 +48,7 @@ func (j *job) addExtension(ctx context.Context) error {
 	j.warnOfSudo()
 	hosts := e.Find(ctx)
 	if len(hosts) == 0 {
-		return fmt.Errorf("found no program that takes the extension %q (nothing was changed)", e.Name)
+		return fmt.Errorf("the extension %q needs %s (nothing was changed)", e.Name, e.Needs)
 	}
 	return j.locked(ctx, func() error {
 		j.record.Extensions = appendNew(j.record.Extensions, e.Name)
@@ -106,11 +106,13 @@ func (j *job) renew(ctx context.Context, e *extension.Extension) ([]extension.Ho
 			errs = append(errs, fmt.Errorf("cannot update %s: %w", h.Subject(), err))
 		}
 	}
-	if len(j.report.Steps) > stepsBefore {
+	renewed := len(j.report.Steps) > stepsBefore
+	if renewed {
 		hosts = e.Find(ctx)
 	}
 	for _, h := range hosts {
-		if h.State != extension.Disabled {
+		// A program that is just starting may not have loaded its extensions, so that alone is no news.
+		if h.State == extension.Failed || renewed && h.State == extension.NotLoaded {
 			j.noteAdvice(h)
 		}
 	}

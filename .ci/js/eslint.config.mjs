@@ -15,7 +15,8 @@ export default [
   },
   {
     files: ["internal/extension/gnome/**/*.js"],
-    languageOptions: { globals: readonly("console", "global", "imports", "log", "logError") },
+    ignores: ["**/gnome45.js"],
+    languageOptions: { sourceType: "script", globals: readonly("global", "imports") },
   },
   {
     // The engine in Plasma 5 knows no later syntax.

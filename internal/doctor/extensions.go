@@ -28,7 +28,10 @@ func describeExtension(e *extension.Extension, h extension.Host) Finding {
 		return finding(Note, "%s is not installed, so %s", h.Subject(), e.Without).fix("run `%s`", e.Command())
 	case extension.Outdated:
 		return finding(Warning, "%s is out of date", h.Subject()).fix("run `%s`", e.Command())
-	default:
-		return finding(Warning, "%s %s", h.Subject(), h.Problem).fix("%s", h.Fix)
 	}
+	level := Note
+	if h.Helps {
+		level = Warning
+	}
+	return finding(level, "%s %s", h.Subject(), h.Problem).fix("%s", h.Fix)
 }

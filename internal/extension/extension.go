@@ -15,6 +15,8 @@ type Extension struct {
 	Name string // as in `beckon install --extension NAME`
 	// Without says what does not work while it is missing. It continues the sentence "Without it, ...".
 	Without string
+	// Needs says what Find looks for, to a user who has none of it.
+	Needs string
 	// Find lists the programs of this user that can take the extension, as they are now. It changes nothing.
 	Find func(ctx context.Context) []Host
 }
@@ -76,6 +78,14 @@ func WantedBy(hosts []Host) string {
 		}
 	}
 	return strings.Join(titles, " and ")
+}
+
+// in returns the host in a state that the user must mend.
+func (h Host) in(state State, problem, fix string) Host {
+	h.State = state
+	h.Problem = problem
+	h.Fix = fix
+	return h
 }
 
 // Subject names the extension in this host, at the start of a sentence.

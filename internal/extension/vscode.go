@@ -25,6 +25,7 @@ const (
 var vscode = &Extension{
 	Name:    "vscode",
 	Without: "a click reaches the editor's window, but not the terminal's tab",
+	Needs:   "VS Code or an editor built on it, which you have run once",
 	Find:    findEditors,
 }
 

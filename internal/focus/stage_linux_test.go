@@ -163,13 +163,6 @@ func (s *stage) end(pid int) {
 	rig.Eventually(s.t, "the process to end", func() bool { return !proc.Alive(info.Process) })
 }
 
-func (s *stage) awaitName(name string) {
-	s.t.Helper()
-	rig.Eventually(s.t, name+" on the bus", func() bool {
-		return strings.Contains(s.Try("busctl", "--user", "list", "--acquired"), name)
-	})
-}
-
 func equal[T comparable](t *testing.T, what string, got, want T) {
 	t.Helper()
 	if got != want {

@@ -44,7 +44,7 @@ func (s *stage) startGNOMETerminal(search bool) {
 	s.Write(".config/glib-2.0/settings/keyfile", settings)
 	s.Env = append(s.Env, "GSETTINGS_BACKEND=keyfile")
 	s.start([]string{server})
-	s.awaitName("org.gnome.Terminal")
+	s.AwaitName("org.gnome.Terminal")
 }
 
 // openGNOMETab opens a tab in the window of that session.

@@ -2,13 +2,10 @@ package focus
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
-	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"beckon/internal/dev/rig"
 	"beckon/internal/focus/query"
@@ -21,20 +18,9 @@ func newWayland(t *testing.T, programs ...string) *stage {
 	s := newStage(t, rig.NewAccount(t))
 	s.Env = append(s.Env, "XDG_RUNTIME_DIR="+s.Home, "XDG_SESSION_TYPE=wayland", "NO_AT_BRIDGE=1")
 	s.Env = append(s.Env, "GIO_USE_VFS=local",
-		"DBUS_SESSION_BUS_ADDRESS="+s.startBus("bus"), "DBUS_SYSTEM_BUS_ADDRESS="+s.startBus("system"))
+		"DBUS_SESSION_BUS_ADDRESS="+s.StartBus(filepath.Join(s.Home, "bus")),
+		"DBUS_SYSTEM_BUS_ADDRESS="+s.StartBus(filepath.Join(s.Home, "system")))
 	return s
-}
-
-// startBus starts a bus that activates no services, and returns its address.
-func (s *stage) startBus(name string) string {
-	address := "unix:path=" + filepath.Join(s.Home, name)
-	config := s.Write(name+".conf", `<busconfig><type>session</type><listen>`+address+`</listen>
-		<policy context="default">
-		<allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/>
-		</policy></busconfig>`)
-	s.start([]string{"dbus-daemon", "--nofork", "--config-file", config})
-	s.awaitFile(name)
-	return address
 }
 
 func (s *stage) awaitFile(pattern string) (path string) {
@@ -48,23 +34,6 @@ func (s *stage) awaitFile(pattern string) (path string) {
 	return path
 }
 
-// startGroup starts a program whose helpers must end with it.
-func (s *stage) startGroup(cmd *exec.Cmd) {
-	if cmd.SysProcAttr == nil {
-		cmd.SysProcAttr = &syscall.SysProcAttr{}
-	}
-	cmd.SysProcAttr.Setpgid = true
-	exited := s.Start(cmd)
-	s.t.Cleanup(func() {
-		_ = cmd.Process.Signal(syscall.SIGTERM) // lets it remove its X11 socket
-		select {
-		case <-exited:
-		case <-time.After(query.SettleLimit):
-		}
-		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
-	})
-}
-
 func TestSwayWithFoot(t *testing.T) {
 	s := newWayland(t, "sway", "swaymsg", "foot", "footclient", "jq", "tmux")
 	compositor := s.Command("sway", "-c", s.Write("sway.conf", "xwayland disable\nswaybg_command -\n"))
@@ -75,7 +44,7 @@ func TestSwayWithFoot(t *testing.T) {
 		s.Run("chown", strconv.Itoa(nobody), s.Home, "sway.conf")
 		compositor.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 	}
-	s.startGroup(compositor)
+	s.StartGroup(compositor)
 	s.Env = append(s.Env, "WAYLAND_DISPLAY="+filepath.Base(s.awaitFile("wayland-?")))
 	s.Env = append(s.Env, "SWAYSOCK="+s.awaitFile("sway-ipc.*"))
 	front := func() string {
@@ -121,9 +90,9 @@ func TestPlasmaWithKonsole(t *testing.T) {
 	s.Write(".config/kwinrc", "[Desktops]\nNumber=2\n")
 	s.Env = append(s.Env, "KWIN_COMPOSE=Q")
 	kwin := filepath.Join(s.Home, "kwin_wayland")
-	s.startGroup(s.Command(kwin, "--virtual", "--no-lockscreen", "--no-global-shortcuts"))
+	s.StartGroup(s.Command(kwin, "--virtual", "--no-lockscreen", "--no-global-shortcuts"))
 	s.Env = append(s.Env, "WAYLAND_DISPLAY="+filepath.Base(s.awaitFile("wayland-?")), "QT_QPA_PLATFORM=wayland")
-	s.awaitName("org.kde.KWin")
+	s.AwaitName("org.kde.KWin")
 	call := s.callKonsole
 	// Konsole's own view of the keyboard is a witness apart from the script's.
 	active := func(who standIn, window string) {
@@ -155,8 +124,7 @@ func TestPlasmaWithKonsole(t *testing.T) {
 	equal(t, "the current tab", call(a, "/Windows/1", "org.kde.konsole.Window", "currentSession"), "i 1")
 }
 
-// probeExtension lets the test run code in GNOME Shell, and offers the one
-// method of "Activate Window By Title" that Beckon calls, as its README has it.
+// probeExtension offers the one method of "Activate Window By Title" that Beckon calls, as its README has it.
 const probeExtension = `
 globalThis.byTitle = imports.gi.Gio.DBusExportedObject.wrapJSObject(
 	'<node><interface name="de.lucaswerkmeister.ActivateWindowByTitle"><method name="activateBySubstring">' +
@@ -168,31 +136,12 @@ globalThis.byTitle = imports.gi.Gio.DBusExportedObject.wrapJSObject(
 	}});
 byTitle.export(imports.gi.Gio.DBus.session, '/de/lucaswerkmeister/ActivateWindowByTitle'); 1`
 
-// startGNOMEShell returns a way to evaluate JavaScript in the shell.
-func (s *stage) startGNOMEShell() (eval func(code string) string) {
-	s.Write(".config/glib-2.0/settings/keyfile", "")
-	s.Env = append(s.Env, "GSETTINGS_BACKEND=keyfile")
-	s.startGroup(s.Command("gnome-shell", "--headless", "--wayland", "--unsafe-mode", "--virtual-monitor", "800x600"))
-	s.Env = append(s.Env, "WAYLAND_DISPLAY="+filepath.Base(s.awaitFile("wayland-?")))
-	eval = func(code string) string {
-		out := s.Try("busctl", "--user", "call", "org.gnome.Shell", "/org/gnome/Shell", "org.gnome.Shell",
-			"Eval", "s", code)
-		if value, ok := strings.CutPrefix(out, "bs true "); ok {
-			return strings.Trim(value, `"\`)
-		}
-		return ""
-	}
-	rig.Eventually(s.t, "GNOME Shell", func() bool { return eval("Main.layoutManager._startingUp") == "false" })
-	eval(`Main.overview.hide();
-		globalThis.keyboard = imports.gi.Clutter.get_default_backend().get_default_seat().create_virtual_device(1); 1`)
-	rig.Eventually(s.t, "the overview to close", func() bool { return eval("Main.overview.visible") == "false" })
-	return eval
-}
-
-func TestGNOMEShell(t *testing.T) {
-	s := newWayland(t, "gnome-shell", "foot", "kgx", "Xwayland", "xterm")
-	eval := s.startGNOMEShell()
-	front := func() string { return eval("global.display.focus_window?.get_id() ?? ''") }
+func TestGNOMEWithoutTheExtension(t *testing.T) {
+	t.Parallel()
+	rig.Need(t, "foot", "kgx", "Xwayland", "xterm")
+	g := rig.StartGNOME(t)
+	s := newStage(t, g.Account)
+	eval, front := g.Eval, g.ActiveWindow
 	// A key gives the window in front the time of use that the shell then defends.
 	pressEnter := func(who standIn) {
 		t.Helper()
@@ -202,8 +151,7 @@ func TestGNOMEShell(t *testing.T) {
 		}
 		before := lines()
 		rig.Eventually(t, "a key to arrive in "+who.name, func() bool {
-			eval(`for (const down of [1, 0])
-				keyboard.notify_keyval(imports.gi.GLib.get_monotonic_time(), 0xff0d, down)`)
+			g.Press(rig.KeyEnter)
 			return query.Await(t.Context(), query.TitleLimit/4, func() bool { return lines() > before })
 		})
 	}
@@ -262,9 +210,9 @@ func TestGNOMEShell(t *testing.T) {
 	reach(old)
 	s.watching(old, b)
 
-	t.Log("another terminal needs the extension")
+	t.Log("another terminal needs an extension, and \"Activate Window By Title\" will do")
 	s.unreachable(plain, "does not let Beckon raise")
-	s.explains(plain, "no window of foot on GNOME on Wayland", "Activate Window By Title")
+	s.explains(plain, "no window of foot on GNOME on Wayland", "install --extension gnome")
 	equal(t, "loading the extension", eval(probeExtension), "1")
 	reach(plain)
 	s.explains(plain, "the window of foot on GNOME on Wayland", "")

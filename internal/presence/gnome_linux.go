@@ -3,11 +3,11 @@ package presence
 import (
 	"context"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"time"
 
 	"beckon/internal/session"
+	"beckon/internal/sys/gsettings"
 
 	"github.com/adrg/xdg"
 )
@@ -32,18 +32,8 @@ func (g *gnome) quiet(ctx context.Context) session.Presence {
 		saved = settings.ModTime()
 	}
 	if !g.known || !saved.Equal(g.saved) {
-		get := exec.CommandContext(ctx, gsettings(), "get", "org.gnome.desktop.notifications", "show-banners")
-		out, _ := get.Output()
-		*g = gnome{known: ctx.Err() == nil, on: string(out) == "false\n", saved: saved}
+		shown, err := gsettings.Get[bool](ctx, "org.gnome.desktop.notifications", "show-banners")
+		*g = gnome{known: ctx.Err() == nil, on: err == nil && !shown, saved: saved}
 	}
 	return session.Presence{DoNotDisturb: g.on}
-}
-
-// gsettings prefers the system's program: the one that conda or Homebrew puts
-// first in PATH cannot read dconf, and answers with the defaults.
-func gsettings() string {
-	if path, err := exec.LookPath("/usr/bin/gsettings"); err == nil {
-		return path
-	}
-	return "gsettings"
 }

@@ -65,6 +65,7 @@ var layers = []struct{ name, imports string }{
 	{"sys/bus", "sys/filewatch"},
 	{"sys/filewatch", ""},
 	{"sys/macos", "sys/paths"},
+	{"sys/gsettings", ""},
 	{"sys/console", ""},
 	{"sys/uia", ""},
 	{"sys/paths", ""},

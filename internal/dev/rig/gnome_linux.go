@@ -1,8 +1,8 @@
 package rig
 
 import (
+	"cmp"
 	"encoding/json"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -43,14 +43,13 @@ func (g *GNOME) UpgradeTo48() {
 	g.LogIn()
 }
 
+// userCache is read before any test moves to a scratch home.
+var userCache, _ = os.UserCacheDir()
+
 func gnome48Root(t testing.TB) string {
 	t.Helper()
 	Slow(t)
-	root := os.Getenv("BECKON_TEST_GNOME48")
-	if root == "" {
-		cache, _ := os.UserCacheDir()
-		root = filepath.Join(cache, "beckon-ci", "gnome48")
-	}
+	root := cmp.Or(os.Getenv("BECKON_TEST_GNOME48"), filepath.Join(userCache, "beckon-ci", "gnome48"))
 	if _, err := os.Stat(filepath.Join(root, "usr/bin/gnome-shell")); err != nil {
 		Missing(t, "GNOME 48 is not in "+root+" (.ci/run slow builds it)")
 	}
@@ -63,7 +62,7 @@ func newGNOME(t testing.TB, root string) *GNOME {
 	account := NewAccount(t)
 	g := &GNOME{Desktop: &Desktop{Account: account, Dir: ShortDir(t)}, root: root}
 	g.Env = append(g.Env, "XDG_RUNTIME_DIR="+g.Dir, "XDG_SESSION_TYPE=wayland", "XDG_CURRENT_DESKTOP=GNOME",
-		"SHELL=/bin/sh", "NO_AT_BRIDGE=1", "GIO_USE_VFS=local")
+		"SHELL=/bin/sh", "ENV="+filepath.Join(g.Home, ".profile-of-tabs"), "NO_AT_BRIDGE=1", "GIO_USE_VFS=local")
 	g.Env = append(g.Env, "DBUS_SESSION_BUS_ADDRESS="+g.StartBus(filepath.Join(g.Dir, "bus")),
 		"DBUS_SYSTEM_BUS_ADDRESS="+g.StartBus(filepath.Join(g.Dir, "system")))
 
@@ -172,21 +171,33 @@ func (g *GNOME) ActiveWindow() string {
 }
 
 // OpenTerminal runs a command in a new window of GNOME Terminal, waits until that is in front, and returns its id.
-func (g *GNOME) OpenTerminal(command ...string) (window string) {
+func (g *GNOME) OpenTerminal(command ...string) string {
 	g.T.Helper()
 	if !g.HasName("org.gnome.Terminal") {
 		g.logOut = append(g.logOut, g.startLogged("terminal", g.Own("/usr/libexec/gnome-terminal-server")))
 		g.AwaitName("org.gnome.Terminal")
 	}
-	const newest = "global.get_window_actors().map(a => a.meta_window).sort((a, b) => b.get_id() - a.get_id())[0]"
-	before := g.Eval("String(" + newest + "?.get_id())")
 	Must(g.T, g.Own("gnome-terminal", append([]string{"--"}, command...)...))
-	Eventually(g.T, "the terminal", func() bool {
-		window = g.Eval("String(" + newest + "?.get_id())")
-		return window != before
-	})
+	return g.AwaitNewWindow()
+}
+
+// AwaitNewWindow waits for a window that it has not returned before, brings it to the front and returns its id.
+func (g *GNOME) AwaitNewWindow() string {
+	g.T.Helper()
+	g.AwaitTrue("a new window", `globalThis.newWindow = global.get_window_actors().map(a => a.meta_window)
+		.find(w => !w.knownToTest && !w.is_override_redirect() && w.get_frame_rect().width > 0), !!newWindow`)
+	window := g.Eval("newWindow.knownToTest = true, String(newWindow.get_id())")
 	g.Activate(window)
 	return window
+}
+
+// OpenTab opens a tab in the window of GNOME Terminal that is in front. Its shell sets this title.
+func (g *GNOME) OpenTab(title string) {
+	g.T.Helper()
+	profile := g.Write(".profile-of-tabs", `printf '\033]2;%s\007' '`+title+"'")
+	defer os.Remove(profile)
+	g.Press(KeyControl, KeyShift, 'T')
+	g.AwaitTrue("the new tab", "global.display.focus_window.title === '"+title+"'")
 }
 
 // Activate gives a window the keyboard, as the user would with Alt+Tab.
@@ -197,65 +208,6 @@ func (g *GNOME) Activate(window string) {
 			global.get_window_actors().map(a => a.meta_window).find(w => w.get_id() == ` + window + `))`)
 		return g.ActiveWindow() == window
 	})
-}
-
-// Keys that are not characters, by their numbers in X11.
-const (
-	KeyEnter  = 0xff0d
-	KeyEscape = 0xff1b
-	KeyAlt    = 0xffe9
-)
-
-// Press presses keys together. The number of an ASCII character is that of its key.
-func (g *GNOME) Press(keys ...rune) {
-	g.T.Helper()
-	list, _ := json.Marshal(keys)
-	g.Eval(fmt.Sprintf(`for (const down of [1, 0])
-		for (const key of %s) keyboard.notify_keyval(imports.gi.GLib.get_monotonic_time(), key, down)`, list))
-}
-
-// Type types ASCII text.
-func (g *GNOME) Type(text string) {
-	g.T.Helper()
-	for _, key := range text {
-		g.Press(key)
-	}
-}
-
-// Point moves the mouse.
-func (g *GNOME) Point(x, y int) {
-	g.T.Helper()
-	g.Eval(fmt.Sprintf("pointer.notify_absolute_motion(imports.gi.GLib.get_monotonic_time(), %d, %d)", x, y))
-}
-
-// Click moves the mouse and clicks.
-func (g *GNOME) Click(x, y int) {
-	g.T.Helper()
-	g.Point(x, y)
-	g.Eval("for (const down of [1, 0]) pointer.notify_button(imports.gi.GLib.get_monotonic_time(), 1, down)")
-}
-
-// PointAtBanner waits for a banner on the screen and moves the mouse onto it, which unfolds its text and buttons.
-func (g *GNOME) PointAtBanner() {
-	g.T.Helper()
-	const shown = 2
-	g.AwaitTrue("a banner on the screen", fmt.Sprint("Main.messageTray._notificationState === ", shown))
-	g.Point(640, 70)
-	g.AwaitTrue("the banner to unfold", "Main.messageTray._banner.expanded")
-}
-
-// ClickBanner clicks the banner on the screen with the mouse.
-func (g *GNOME) ClickBanner() {
-	g.T.Helper()
-	g.PointAtBanner()
-	g.Click(640, 70)
-}
-
-// OpenMenu opens the menu of the first icon in the tray.
-func (g *GNOME) OpenMenu() {
-	g.T.Helper()
-	const menu = "Object.entries(Main.panel.statusArea).find(([name]) => name.startsWith('appindicator'))[1].menu"
-	g.AwaitTrue("the tray's menu", menu+".open(), "+menu+".isOpen")
 }
 
 // Screenshot saves the screen as NAME.png in the folder BECKON_SCREENSHOTS, if that is set.

@@ -10,8 +10,10 @@ import (
 
 var gnomeKind = Kind{Env: []string{"WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"}, Open: openGNOME}
 
-// gnomeShell is GNOME on Wayland. It lists only the windows of X11 programs.
-// Any other window must raise itself, or be raised through an extension.
+const gnomeName = "GNOME on Wayland"
+
+// gnomeShell is GNOME on Wayland without Beckon's extension. It lists only the windows of X11 programs.
+// Any other window must raise itself, or be raised through the extension "Activate Window By Title".
 type gnomeShell struct {
 	query.Service
 	xwayland Desktop // nil when it does not run
@@ -27,6 +29,9 @@ func openGNOME(ctx context.Context, cache *query.Cache, env query.Env) Desktop {
 	if !ok {
 		return nil
 	}
+	if d := ifAnswering(ctx, cache, extendedGNOME{service}); d != nil {
+		return d
+	}
 	d := gnomeShell{Service: service}
 	// Connecting would start Xwayland, which GNOME runs only on demand.
 	if slices.ContainsFunc(cache.Processes(), func(p proc.Info) bool { return p.Program() == "xwayland" }) {
@@ -35,13 +40,13 @@ func openGNOME(ctx context.Context, cache *query.Cache, env query.Env) Desktop {
 	return d
 }
 
-// IsGNOME reports whether d is GNOME on Wayland.
+// IsGNOME reports whether d is GNOME on Wayland without Beckon's extension.
 func IsGNOME(d Desktop) bool {
 	_, is := d.(gnomeShell)
 	return is
 }
 
-func (gnomeShell) Name() string { return "GNOME on Wayland" }
+func (gnomeShell) Name() string { return gnomeName }
 
 func (d gnomeShell) Windows(ctx context.Context) ([]Window, error) {
 	if d.xwayland == nil {
@@ -61,6 +66,5 @@ func (d gnomeShell) TitleFix(ctx context.Context) string {
 	if d.Offers(ctx, byTitlePath, byTitleInterface) {
 		return ""
 	}
-	return "To reach any terminal, switch on the GNOME extension \"Activate Window By Title\": " +
-		"https://extensions.gnome.org/extension/5021/activate-window-by-title/"
+	return "To reach any terminal, run `beckon install --extension gnome`, and then log in again."
 }

@@ -102,7 +102,10 @@ func inspectGNOMETerminal(ctx context.Context, h *Host) (TabState, error) {
 			return TabState{}, ErrNoControl
 		}
 	}
-	w, ok := query.First(own, func(w desktop.Window) bool { return title != "" && w.Title == title })
+	if title == "" {
+		return TabState{}, ErrNoControl
+	}
+	w, ok := desktop.GNOMETerminalTitled(ctx, h.Desktop(ctx), own, title)
 	if !ok {
 		return TabState{}, ErrNoControl
 	}

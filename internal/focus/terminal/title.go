@@ -45,6 +45,7 @@ func (h *Host) withUniqueTitle(ctx context.Context, look func(title string) (was
 	return seen
 }
 
+// uniqueTitle has the form that Beckon's extension for GNOME looks for, as MARK.
 func uniqueTitle() string { return "Beckon-" + rand.Text()[:8] }
 
 // RaiseByTitle raises a window that the desktop does not list, and reports whether that worked.
