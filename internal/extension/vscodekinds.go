@@ -62,7 +62,10 @@ func (k editorKind) commandFolders() []string {
 	}
 	inBundle := "/Applications/" + k.bundle + ".app/Contents/Resources/app/bin"
 	onWindows := `\` + k.folder + `\bin`
-	return []string{inBundle, "${HOME}" + inBundle, `${LOCALAPPDATA}\Programs` + onWindows, "${ProgramFiles}" + onWindows}
+	return []string{
+		inBundle, "${HOME}" + inBundle,
+		`${LOCALAPPDATA}\Programs` + onWindows, "${ProgramFiles}" + onWindows,
+	}
 }
 
 func (k editorKind) newestServer(data string) (program string) {

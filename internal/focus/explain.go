@@ -57,7 +57,9 @@ func (l layer) explain(ctx context.Context) Reach {
 	if l.Terminal.TabFix != nil {
 		tabFix = l.Terminal.TabFix(ctx, l.Host)
 	}
-	if len(l.Windows(ctx)) == 0 {
+	// An editor that can select its tab may be shown in another program's window, such as a browser's.
+	hasExtension := l.Terminal.Editor && l.Terminal.TabFix != nil && tabFix == ""
+	if len(l.Windows(ctx)) == 0 && !hasExtension {
 		raiser, ok := d.(desktop.TitleRaiser)
 		if !ok {
 			return Reach{Summary: "no window: this terminal has none on " + d.Name()}

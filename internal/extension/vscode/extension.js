@@ -8,6 +8,9 @@ const { Link, appAddress } = require("./link");
 /** VS Code has this command from version 1.128 on. */
 const focusWindow = "workbench.action.focusWindow";
 
+/** One action can cause several events. Those within this many milliseconds make one report. */
+const settleTime = 50;
+
 /** This window, as the app sees it. */
 class Window {
   /** @type {Map<vscode.Terminal, number>} the first process of each terminal */
@@ -16,10 +19,17 @@ class Window {
   switches = 0;
   raises = false;
   shown = 0;
-  link = new Link(appAddress(), (order) => this.show(order));
+  /** @type {NodeJS.Timeout | undefined} */
+  timer;
+  link = new Link(appAddress(), (order) => this.obey(order));
+
+  report() {
+    this.timer ??= setTimeout(() => this.reportNow(), settleTime);
+  }
 
   /** Sends the app a Report, which is declared in internal/focus/editor. */
-  report() {
+  reportNow() {
+    this.timer = undefined;
     const { activeTerminal, state } = vscode.window;
     const project = vscode.workspace.workspaceFile ?? vscode.workspace.workspaceFolders?.[0]?.uri;
     this.link.send({
@@ -62,9 +72,19 @@ class Window {
   }
 
   /** @param {import("./link").Order} order */
-  async show(order) {
+  async obey(order) {
+    this.shown = 0; // a new app counts its orders anew
+    if (order.id) {
+      await this.show(order.terminal);
+      this.shown = order.id;
+    }
+    this.report();
+  }
+
+  /** @param {number | undefined} wanted the first process of a terminal, if one is to be shown */
+  async show(wanted) {
     for (const [terminal, pid] of this.processes) {
-      if (pid === order.terminal) {
+      if (pid === wanted) {
         terminal.show(false);
       }
     }
@@ -74,8 +94,6 @@ class Window {
     if (this.raises) {
       await vscode.commands.executeCommand(focusWindow);
     }
-    this.shown = order.id;
-    this.report();
   }
 }
 
@@ -94,5 +112,4 @@ exports.activate = (context) => {
     workspace.onDidChangeWorkspaceFolders(() => own.report()),
   );
   window.terminals.forEach((terminal) => own.noteOpened(terminal));
-  own.report();
 };

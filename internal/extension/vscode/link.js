@@ -13,7 +13,7 @@ const opening = 'beckon/1\0kind=control\0\0{"op":"editor"}';
 const shortestPause = 250;
 const longestPause = 60_000;
 
-/** @typedef {{id: number, terminal?: number}} Order */
+/** @typedef {{id?: number, terminal?: number}} Order */
 
 /**
  * Beckon writes its address into package.json. That holds for another home folder only if the editor has copied
@@ -30,7 +30,7 @@ function appAddress() {
   return path.join(os.homedir(), state, "beckon/run/app.sock");
 }
 
-/** A Link keeps the app told of the latest report, whenever there is an app. It never shows an error. */
+/** A Link carries reports and orders whenever there is an app. It never shows an error. */
 class Link {
   /** @type {net.Socket | undefined} */
   socket;
@@ -40,7 +40,7 @@ class Link {
   watcher;
   pause = shortestPause;
   greeted = false;
-  latest = "";
+  sent = "";
 
   /**
    * @param {string} address
@@ -55,10 +55,10 @@ class Link {
   /** @param {object} report */
   send(report) {
     const line = JSON.stringify(report) + "\n";
-    if (this.greeted && line !== this.latest) {
+    if (this.greeted && line !== this.sent) {
       this.socket?.write(line);
+      this.sent = line;
     }
-    this.latest = line;
   }
 
   connect() {
@@ -73,7 +73,7 @@ class Link {
   }
 
   /**
-   * The app's first line is a greeting, and each later one is an order. An app that is too old sends an error.
+   * Each line from the app is an order, and the first is an empty one. An app that is too old sends an error.
    * @param {string} line
    */
   async take(line) {
@@ -81,17 +81,16 @@ class Link {
     const reply = JSON.parse(line);
     if (!reply.data) {
       this.pause = longestPause;
-    } else if (this.greeted) {
-      await this.obey(reply.data);
-    } else {
-      this.greeted = true;
-      this.pause = shortestPause;
-      this.socket?.write(this.latest);
+      return;
     }
+    this.greeted = true;
+    this.pause = shortestPause;
+    await this.obey(reply.data);
   }
 
   awaitApp() {
     this.greeted = false;
+    this.sent = "";
     this.tryAfter(this.pause);
     // A new socket shows at once. A pipe cannot be watched, nor can a folder that is missing: the timer serves those.
     try {

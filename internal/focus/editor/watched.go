@@ -25,6 +25,12 @@ type Input struct {
 func (w *Window) Watched(tab int, input Input) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	// Some desktops count idle time in steps, so the last input can seem to move back. Lost evidence must stay lost.
+	if input.Last.After(w.lastInput) {
+		w.lastInput = input.Last
+	}
+	input.Last = w.lastInput
+
 	isTerminal := slices.Contains(w.report.Terminals, tab)
 	if !w.report.Focused || isTerminal && w.report.Active != tab {
 		return false

@@ -39,11 +39,12 @@ type Report struct {
 type Window struct {
 	send func(order any) error
 
-	mu      sync.Mutex
-	report  Report
-	orders  int       // how many have been sent
-	changed time.Time // when the keyboard may last have moved
-	picked  bool      // that change was the choice of another terminal
+	mu        sync.Mutex
+	report    Report
+	orders    int       // how many have been sent
+	changed   time.Time // when the keyboard may last have moved
+	picked    bool      // that change was the choice of another terminal
+	lastInput time.Time // the latest that Watched has been given
 }
 
 // windows lists the connected windows, oldest first.

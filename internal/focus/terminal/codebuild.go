@@ -1,11 +1,13 @@
 package terminal
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"beckon/internal/focus/query"
@@ -35,7 +37,11 @@ func (b codeBuild) matches(p proc.Info, env query.Env) bool {
 }
 
 func (b codeBuild) present(ctx context.Context, h *Host) error {
-	project, err := findProject(ctx, h, b.openFolderAround)
+	search := b.openFolderAround
+	if w := h.editorWindow(); w != nil {
+		search = func(string) string { return b.openProjectAt(w.Report().Path) }
+	}
+	project, err := findProject(ctx, h, search)
 	if err != nil {
 		return err
 	}
@@ -59,11 +65,19 @@ func (b codeBuild) launcher(h *Host) (string, error) {
 	return launcher, err
 }
 
+// openProjectAt returns the open folder or workspace with that path, or "".
+// A path from a report never reaches the launcher unless the editor itself lists it.
+func (b codeBuild) openProjectAt(path string) string {
+	isAtPath := func(open string) bool { return within(open, path) && within(path, open) }
+	project, _ := query.First(b.openProjects(), isAtPath)
+	return project
+}
+
 // openFolderAround returns the innermost open folder that holds dir, or "".
 // Given any other folder, the launcher would open a new window.
 func (b codeBuild) openFolderAround(dir string) string {
 	innermost := ""
-	for _, folder := range b.openFolders() {
+	for _, folder := range b.openProjects() {
 		resolved, err := filepath.EvalSymlinks(folder)
 		holdsDir := within(folder, dir) || err == nil && within(resolved, dir)
 		if holdsDir && len(folder) > len(innermost) {
@@ -73,26 +87,29 @@ func (b codeBuild) openFolderAround(dir string) string {
 	return innermost
 }
 
-// openFolders reads a list that the editor keeps current, to restore unsaved files after a crash.
-func (b codeBuild) openFolders() []string {
+// openProjects lists the open folders, and the files of the open workspaces.
+// It reads a list that the editor keeps current, to restore unsaved files after a crash.
+func (b codeBuild) openProjects() []string {
 	config, err := os.UserConfigDir()
 	if err != nil {
 		return nil
 	}
 	data, _ := os.ReadFile(filepath.Join(config, b.settings, "User", "globalStorage", "storage.json"))
 	var storage struct {
-		BackupWorkspaces struct{ Folders []struct{ FolderURI string } }
+		BackupWorkspaces struct {
+			Folders, Workspaces []struct{ FolderURI, ConfigURIPath string }
+		}
 	}
 	if json.Unmarshal(data, &storage) != nil {
 		return nil
 	}
-	var folders []string
-	for _, open := range storage.BackupWorkspaces.Folders {
-		if folder, ok := pathOfURI(open.FolderURI); ok {
-			folders = append(folders, folder)
+	var projects []string
+	for _, open := range slices.Concat(storage.BackupWorkspaces.Folders, storage.BackupWorkspaces.Workspaces) {
+		if project, ok := pathOfURI(cmp.Or(open.FolderURI, open.ConfigURIPath)); ok {
+			projects = append(projects, project)
 		}
 	}
-	return folders
+	return projects
 }
 
 func pathOfURI(uri string) (string, bool) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"time"
 
 	"beckon/internal/focus/desktop"
 	"beckon/internal/focus/editor"
@@ -13,9 +12,6 @@ import (
 )
 
 // This file reaches an editor's tabs and windows through Beckon's extension for VS Code and its kin.
-
-// focusDelay is how long a window that has been raised may take to say that it has the keyboard.
-const focusDelay = 700 * time.Millisecond
 
 // otherEditor stands for a program that is known only because the extension runs in it: another build,
 // the server behind a remote window, or code-server.
@@ -69,7 +65,8 @@ func (h *Host) RaiseByExtension(ctx context.Context) error {
 	if w == nil {
 		return ErrNoControl
 	}
-	arrived := func() bool { return query.Await(ctx, focusDelay, func() bool { return w.Report().Focused }) }
+	// Like the title of a hidden tab, the report of the wrong window never comes.
+	arrived := func() bool { return query.Await(ctx, query.TitleLimit, func() bool { return w.Report().Focused }) }
 	arrivesBy := func(candidate desktop.Window) bool {
 		return desktop.Activate(ctx, h.Desktop(ctx), candidate) == nil && arrived()
 	}
@@ -91,7 +88,7 @@ func (h *Host) RaiseByExtension(ctx context.Context) error {
 	return errors.New("its window did not get the keyboard")
 }
 
-// candidateWindows sorts the desktop's windows into those whose title fits the report, and the editor's others.
+// candidateWindows sorts the editor's windows into those that something speaks for, and the others.
 func (h *Host) candidateWindows(ctx context.Context, r editor.Report) (likely, others []desktop.Window) {
 	own := h.Windows(ctx)
 	for _, w := range h.allWindows(ctx) {
@@ -100,7 +97,9 @@ func (h *Host) candidateWindows(ctx context.Context, r editor.Report) (likely, o
 		mayBeViewer := len(own) == 0 && r.Product != "" && strings.Contains(w.Title, r.Product)
 		switch {
 		case !isOwn && !mayBeViewer:
-		case r.Name != "" && titleNames(w.Title, r.Name):
+		case w.ID == h.Prompt.Window && !w.WholeApp:
+			likely = slices.Insert(likely, 0, w)
+		case len(own) == 1 && !w.WholeApp, r.Name != "" && titleNames(w.Title, r.Name):
 			likely = append(likely, w)
 		default:
 			others = append(others, w)

@@ -1,0 +1,137 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"beckon/internal/dev/rig"
+)
+
+// leave ends the session in the terminal that has the keyboard, so that its finish leaves no banner.
+func (c *codeServer) leave(project string) {
+	rig.Eventually(c.viewer.t, "the turn to end", func() bool {
+		return strings.Contains(c.owner.Try("sh", "-c", "cat .claude/projects/*-"+project+"/*.jsonl"), `"turn_duration"`)
+	})
+	c.submit("/exit")
+	c.viewer.awaitGone(project)
+	c.viewer.AwaitNoBanner()
+}
+
+func TestSlowAClickReachesTheExactTabInCodeServer(t *testing.T) {
+	rig.Slow(t)
+	u := newDesktopUser(t)
+	editor := installCodeServer(u, u)
+	u.Run(beckon, "install", "--hooks-only")
+	u.wantPrinted("Beckon's extension for code-server", "install", "--extension", "vscode")
+	for _, project := range []string{"shop", "api", "web"} {
+		u.Write(project+"/README", "")
+	}
+	u.Write("work.code-workspace", `{"folders": [{"path": "api"}, {"path": "web"}]}`)
+	editor.start()
+	work := editor.open("work.code-workspace")
+	shop := editor.open("shop")
+	editor.newTerminal(keyPanelTerminal)
+	u.Screenshot("vscode-no-app")
+	u.startApp()
+
+	t.Log("a wait is quiet after a prompt that was just typed, and is told when the panel closes")
+	editor.startClaude("shop")
+	editor.submit("BASH touch x")
+	u.awaitState("shop", "waiting")
+	time.Sleep(3 * time.Second) // for a banner that must not come
+	if titles := u.titles(); slices.ContainsFunc(titles, func(s string) bool { return strings.Contains(s, "shop") }) {
+		t.Errorf("while the terminal was watched, the banners were %q", titles)
+	}
+	u.Screenshot("vscode-watched")
+	editor.press(keyTogglePanel)
+	closed := time.Now()
+	t.Log("the banner came after", u.AwaitBanner("shop", "touch x").At.Sub(closed))
+
+	t.Log("a click finds the first of two terminals, in a closed panel of the other window")
+	editor.newTerminal(keyPanelTerminal)
+	editor.press(keyTogglePanel)
+	u.Run("xdotool", "windowactivate", "--sync", work)
+	editor.approveByClick("shop", shop)
+	editor.leave("shop")
+
+	t.Log("a terminal in the editor area of a workspace is found behind a file, also by a new app")
+	u.Run("xdotool", "windowactivate", "--sync", work)
+	editor.newTerminal(keyEditorTerminal)
+	editor.startClaude("web")
+	editor.submit("BASH touch x")
+	editor.press(keyNewFile)
+	u.AwaitBanner("web", "touch x")
+	elsewhere := u.OpenXterm("cat")
+	u.quitApp()
+	u.startApp()
+	u.awaitState("web", "waiting")
+	time.Sleep(2 * time.Second) // nothing shows when the windows have connected again
+	u.Run(beckon, "focus", "web")
+	editor.approveIn("web", work)
+	editor.leave("web")
+
+	t.Log("a pane of tmux is found in the terminal that shows it")
+	pane := u.StartClaude("api")
+	editor.newTerminal(keyPanelTerminal)
+	editor.run(pane.AttachCommand()...)
+	rig.Eventually(t, "tmux to attach", func() bool { return pane.Tmux("list-clients") != "" })
+	editor.newTerminal(keyPanelTerminal)
+	u.Run("xdotool", "windowactivate", "--sync", shop)
+	pane.Submit("BASH touch x")
+	pane.Tmux("new-window", "cat")
+	editor.approveByClick("api", work)
+	editor.leave("api")
+
+	t.Log("a chat in another extension's panel leads to its window")
+	chat := u.AgentCommand("claude", "chat-project", "claude-vscode")
+	chat[slices.Index(chat, rig.Script("claude-offline.sh"))] = rig.Script("sdk_host.py")
+	u.writeScript("chat", "#!/bin/sh\nexec "+shellescape.QuoteCommand(chat))
+	u.Run("xdotool", "windowactivate", "--sync", shop)
+	editor.press(keyChat)
+	u.Run("xdotool", "sleep", "1", "windowactivate", "--sync", work, "windowactivate", "--sync", elsewhere)
+	u.AwaitBanner("chat-project", "touch x")
+	u.ClickBanner()
+	rig.Eventually(t, "the chat's window", func() bool { return u.ActiveWindow() == shop })
+
+	if titles := strings.Join(u.titles(), "\n"); strings.Contains(titles, "Cannot reach") {
+		t.Errorf("the banners were:\n%s", titles)
+	}
+	u.wantPrinted("Beckon's extension for code-server", "uninstall")
+	if list := u.read(codeServerData + "/extensions/extensions.json"); strings.Contains(list, "beckon-tabs") {
+		t.Errorf("after the uninstall, the editor lists %s", list)
+	}
+}
+
+// As with Remote-SSH, the terminals and the extension are on the far machine, and the window is here.
+func TestSlowAClickReachesTheTabOfARemoteWindow(t *testing.T) {
+	rig.Slow(t)
+	u := installedUser(t, "claude")
+	far := u.startMachine()
+	add := u.Command(beckon, "remote", "add", "devbox")
+	add.Stdin = strings.NewReader("y\n")
+	rig.Must(t, add)
+	u.awaitLink("devbox", "connected")
+
+	editor := installCodeServer(far.user, u)
+	editor.browser = filepath.Join(u.Home, "code") // by this name, Beckon takes it for VS Code
+	if err := os.Symlink("/usr/lib/chromium/chromium", editor.browser); err != nil {
+		t.Fatal(err)
+	}
+	far.Run(beckon, "install", "--extension", "vscode")
+	far.Write("shop/README", "")
+	editor.start()
+	window := editor.open("shop")
+	editor.newTerminal(keyPanelTerminal)
+	editor.startClaude("shop")
+	editor.submit("BASH touch x")
+	u.AwaitBanner("shop", "touch x")
+	editor.newTerminal(keyPanelTerminal)
+	u.OpenXterm("cat")
+	editor.approveByClick("shop", window)
+}
