@@ -7,6 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"beckon/internal/inbox/page"
 	"beckon/internal/inbox/styled"
 	"beckon/internal/session"
 	"beckon/internal/text"
@@ -47,16 +48,12 @@ func (m *model) offers(verb session.Verb) bool {
 	switch {
 	case !shownWhole:
 		return false
-	case addsRule(verb):
+	case page.AddsRule(verb):
 		return item.Content.Rule != ""
 	case verb == session.Reply:
 		return len(item.Content.Questions) > 0
 	}
 	return true
-}
-
-func addsRule(verb session.Verb) bool {
-	return verb == session.AllowSession || verb == session.AllowAlways
 }
 
 // hasSeen reports whether all that an answer needs had been on screen by a time.
@@ -65,12 +62,12 @@ func (m *model) hasSeen(verb session.Verb, by time.Time) bool {
 	switch {
 	case !verb.Grants():
 		return true
-	case addsRule(verb):
-		return open.seen(open.page.Rule, by)
+	case page.AddsRule(verb):
+		return open.seenUpTo(open.page.End, by) && open.seen(open.page.Rule, by)
 	case verb == session.Reply && !open.onLastQuestion():
 		return open.seenUpTo(open.page.Questions[len(open.replies)-1].End, by)
 	}
-	return open.seenUpTo(len(open.page.Rows), by)
+	return open.seenUpTo(open.page.End, by)
 }
 
 // may reports whether a key may give that answer, and says why if not.
@@ -80,7 +77,7 @@ func (m *model) may(key *keystroke, verb session.Verb) bool {
 	case !m.offers(verb):
 		m.keys.strayAt = key.at
 		m.warn("That key does nothing here. The keys that do are below.")
-	case addsRule(verb) && (m.rowsBelow() > 0 || !m.hasSeen(verb, key.at.Add(-glimpse))):
+	case page.AddsRule(verb) && (m.rowsBelow() > 0 || !m.hasSeen(verb, key.at.Add(-glimpse))):
 		m.warn("Read the whole rule first. It is at the end: Space and b scroll.")
 	case !m.hasSeen(verb, key.at.Add(-glimpse)):
 		m.warn("Read to the end first: Space scrolls down.")
@@ -126,6 +123,6 @@ func (m *model) finishAnswer(err error) {
 	case answer.withdrawn:
 		m.warn("Your answer was withdrawn.")
 	default:
-		m.warn(err.Error())
+		m.warn(sentence(err))
 	}
 }

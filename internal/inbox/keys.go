@@ -15,6 +15,7 @@ func (m *model) act(key *keystroke) {
 		m.typingKey(key)
 	case helping:
 		m.mode = browsing
+		m.guard() // the selection may have moved behind the help
 		if name == "q" {
 			m.do(tea.Quit)
 		}

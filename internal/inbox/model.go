@@ -2,7 +2,10 @@ package inbox
 
 import (
 	"context"
+	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
@@ -114,7 +117,7 @@ func (m *model) handle(msg tea.Msg) {
 	case answerEnded:
 		m.finishAnswer(msg.err)
 	case failure:
-		m.warn(msg.err.Error())
+		m.warn(sentence(msg.err))
 	}
 }
 
@@ -133,3 +136,10 @@ func (m *model) do(command tea.Cmd) { m.commands = append(m.commands, command) }
 func (m *model) after(wait time.Duration, msg tea.Msg) { m.do(m.clock.After(wait, msg)) }
 
 func (m *model) warn(sentence string) { m.notice = styled.Text(sentence, styled.Amber) }
+
+func sentence(err error) string { return strings.TrimSuffix(capital(err.Error()), ".") + "." }
+
+func capital(words string) string {
+	first, size := utf8.DecodeRuneInString(words)
+	return string(unicode.ToUpper(first)) + words[size:]
+}

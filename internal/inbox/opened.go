@@ -1,6 +1,8 @@
 package inbox
 
 import (
+	"reflect"
+	"slices"
 	"time"
 
 	"charm.land/bubbles/v2/textinput"
@@ -25,6 +27,7 @@ type opened struct {
 	file        *page.File // nil until it has been read
 	readingFile bool
 
+	source  page.Source // of the page
 	page    page.Page
 	top     int         // the first row on screen
 	shownAt []time.Time // when each row first was on screen
@@ -87,18 +90,21 @@ func (m *model) takeFile(msg fileRead) {
 	}
 	if open.file != nil {
 		m.warn("The file has changed, and the diff with it.")
-		m.guardUntil(m.clock.Now().Add(settle))
 	}
-	open.file = &msg.file
-	open.shownAt = nil
-	m.layOut()
+	m.showFile(msg.file)
 }
 
 func (m *model) giveUpOnFile(msg fileSlow) {
 	if msg.open == m.open && m.open.awaitsFile() {
-		m.open.file = &page.File{Unknown: "takes too long to read"}
-		m.layOut()
+		m.showFile(page.File{Unknown: "takes too long to read"})
 	}
+}
+
+func (m *model) showFile(file page.File) {
+	m.open.file = &file
+	m.open.shownAt = nil
+	m.layOut()
+	m.guard()
 }
 
 // layOut builds the open item's page. If its length changes, none of it counts as seen any more.
@@ -110,7 +116,7 @@ func (m *model) layOut() {
 	source := page.Source{
 		Item:       open.item,
 		Notes:      m.notes(),
-		Replies:    open.replies,
+		Replies:    slices.Clone(open.replies),
 		Width:      max(m.width, minWidth) - 1, // the last column is spare, for a character that is drawn wider
 		Colourless: m.colourless(),
 	}
@@ -120,7 +126,11 @@ func (m *model) layOut() {
 	case open.file != nil:
 		source.File = *open.file
 	}
-	open.page = page.Build(source)
+	// The largest pages take a second to build, and most changes in the inbox are to other items.
+	if !reflect.DeepEqual(source, open.source) {
+		open.source = source
+		open.page = page.Build(source)
+	}
 	if len(open.shownAt) != len(open.page.Rows) {
 		open.shownAt = make([]time.Time, len(open.page.Rows))
 	}

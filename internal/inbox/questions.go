@@ -42,10 +42,11 @@ func (m *model) choose(key *keystroke, option int) {
 		return
 	}
 	reply := m.open.reply()
-	if i, ticked := slices.BinarySearch(reply.Options, option); ticked {
-		reply.Options = slices.Delete(reply.Options, i, i+1)
+	ticks := slices.Clone(reply.Options) // the page's source keeps the old ones, to compare
+	if i, ticked := slices.BinarySearch(ticks, option); ticked {
+		reply.Options = slices.Delete(ticks, i, i+1)
 	} else {
-		reply.Options = slices.Insert(reply.Options, i, option)
+		reply.Options = slices.Insert(ticks, i, option)
 	}
 	m.layOut()
 }

@@ -28,11 +28,20 @@ func (m *model) scrollKey(key string) bool {
 	case "g", "home":
 		m.open.top = 0
 	case "G", "end":
-		m.open.top = len(m.open.page.Rows)
+		m.scrollToEnd()
 	default:
 		return false
 	}
 	return true
+}
+
+// scrollToEnd stops first at the end of the request, if a long rule would push that off the screen.
+func (m *model) scrollToEnd() {
+	open := m.open
+	open.top = len(open.page.Rows) - m.pageHeight()
+	if open.top >= open.page.End && !open.seenUpTo(open.page.End, m.clock.Now()) {
+		open.top = open.page.End - m.pageHeight()
+	}
 }
 
 func (m *model) wheel(msg tea.MouseWheelMsg) {
@@ -69,8 +78,9 @@ func (m *model) resize(width, height int) {
 	}
 	m.open.shownAt = nil
 	m.layOut()
+	m.guard()
 	if wasAtEnd {
-		m.open.top = len(m.open.page.Rows)
+		m.scrollToEnd()
 	}
 }
 

@@ -57,6 +57,7 @@ func (m *model) listItems() {
 	i := m.list.index(m.open.item.ID)
 	if i < 0 || !sameRequest(m.open.item, m.list.items[i]) {
 		m.open.closed = true
+		m.open.item.Branch = "" // Hide details may be what has changed it
 	} else {
 		m.open.item = m.list.items[i]
 	}
@@ -131,7 +132,7 @@ func (m *model) deselect() {
 func (m *model) selectUnasked(index int) {
 	m.deselect()
 	m.openItem(m.list.items[index])
-	m.guardUntil(m.clock.Now().Add(settle))
+	m.guard()
 }
 
 // move is the user's own step through the list.
@@ -145,6 +146,13 @@ func (m *model) move(step int) {
 	m.open.touched = true
 	m.guardUntil(m.clock.Now())
 	m.guardUntil(m.list.appeared[item.ID].Add(settle))
+}
+
+// guard gives the user time to notice that what is on screen is new.
+func (m *model) guard() {
+	if m.open != nil {
+		m.guardUntil(m.clock.Now().Add(settle))
+	}
 }
 
 // guardUntil keeps keys that are pressed before a time from acting on the open item.

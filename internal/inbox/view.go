@@ -127,8 +127,7 @@ func heading(item control.Item) string {
 	content := item.Content
 	switch {
 	case item.State != session.Waiting, content == nil, item.Need != session.Permission:
-		word := stateWord(item)
-		return strings.ToUpper(word[:1]) + word[1:]
+		return capital(stateWord(item))
 	case content.Command != "":
 		return "Run a command"
 	case content.File != nil && len(content.File.Edits) > 0:
@@ -152,7 +151,7 @@ func (m *model) emptyRows() []styled.Line {
 	}
 	lines := []styled.Line{styled.Text(headline, styled.Bold), styled.Text(advice, styled.Dim)}
 	if !m.connected && m.lost != nil && m.lost.err != nil {
-		lines = append(lines, nil, styled.Text(m.lost.err.Error(), styled.Dim))
+		lines = append(lines, nil, styled.Text(sentence(m.lost.err), styled.Dim))
 	}
 	rows := make([]styled.Line, (m.height-minHeight)/2)
 	for _, line := range lines {

@@ -117,11 +117,8 @@ func name(item control.Item) string {
 }
 
 func stateWord(item control.Item) string {
-	switch {
-	case item.State == session.Waiting && item.Need != "":
+	if item.State == session.Waiting && item.Need != "" {
 		return string(item.Need)
-	case item.State == "":
-		return string(session.Idle)
 	}
 	return string(item.State)
 }

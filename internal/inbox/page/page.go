@@ -6,6 +6,7 @@ package page
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,7 +36,8 @@ type Source struct {
 type Page struct {
 	Rows      []styled.Line
 	Questions []Range
-	Rule      Range // it comes last, if the item takes one
+	End       int // of the request; only its rule comes after
+	Rule      Range
 }
 
 // Range is the rows from Start up to, but not including, End.
@@ -59,6 +61,10 @@ func Build(source Source) Page {
 	if content != nil {
 		b.content(content)
 	}
+	b.End = len(b.Rows)
+	if content != nil && slices.ContainsFunc(b.Item.Verbs, AddsRule) {
+		b.rule(content.Rule)
+	}
 	return b.Page
 }
 
@@ -81,14 +87,18 @@ func (b *builder) content(c *session.Content) {
 	if c.Command != "" || !speaksForItself {
 		b.exact("Folder", c.Dir, styled.Plain)
 	}
-	takesRule := slices.Contains(b.Item.Verbs, session.AllowSession) ||
-		slices.Contains(b.Item.Verbs, session.AllowAlways)
-	if takesRule && c.Rule != "" {
-		b.skip()
-		b.Rule.Start = len(b.Rows)
-		b.exact("Rule", c.Rule, styled.Code)
-		b.Rule.End = len(b.Rows)
-	}
+}
+
+// AddsRule reports whether an answer of that kind adds the request's rule.
+func AddsRule(verb session.Verb) bool {
+	return verb == session.AllowSession || verb == session.AllowAlways
+}
+
+func (b *builder) rule(rule string) {
+	b.skip()
+	b.Rule.Start = len(b.Rows)
+	b.exact("Rule", rule, styled.Code)
+	b.Rule.End = len(b.Rows)
 }
 
 // room is the width right of the bar.
@@ -174,7 +184,7 @@ func inset(line styled.Line, width int) []styled.Line {
 }
 
 // lines yields the lines of raw with their numbers, and a long run of empty ones as one.
-func lines(raw string, style styled.Style) func(func(int, styled.Line) bool) {
+func lines(raw string, style styled.Style) iter.Seq2[int, styled.Line] {
 	return func(yield func(int, styled.Line) bool) {
 		if raw == "" {
 			return

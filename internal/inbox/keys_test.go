@@ -1,0 +1,162 @@
+package inbox
+
+import (
+	"errors"
+	"slices"
+	"testing"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"beckon/internal/control"
+	"beckon/internal/session"
+)
+
+func TestEachKeyGivesItsAnswer(t *testing.T) {
+	for want, keys := range map[session.Verb][]string{
+		session.AllowOnce:    {"a"},
+		session.AllowSession: {"s"},
+		session.AllowAlways:  {"A", "y"},
+		session.Deny:         {"d"},
+	} {
+		u := newUser(t, command("api", "npm test"), command("web", "make"))
+		u.sees("Rule │ Bash(npm test)")
+		u.press(keys...)
+		u.hasSent(verb("api", want))
+		u.sees("✓ " + sentAs[want] + " · api")
+		u.hasSelected("web")
+	}
+}
+
+func TestAlwaysNeedsAYesForTheSameRequest(t *testing.T) {
+	u := newUser(t, command("api", "npm test"), command("web", "make"))
+	for _, other := range []string{"n", "esc", "enter", "A", "a"} {
+		u.press("A")
+		u.sees("Rule │ Bash(npm test)", "y yes")
+		u.press(other, "y")
+	}
+	u.press("A")
+	u.list(command("web", "make"))
+	u.wait(time.Second)
+	u.press("y")
+	u.hasSent()
+}
+
+func TestARefusalCarriesItsReason(t *testing.T) {
+	u := newUser(t, script("api"))
+	u.press("r", "enter")
+	u.sees("Type a line first")
+	u.typeText("ask dad, quick!?")
+	u.press("backspace")
+	u.sees("Reason › ask dad, quick!")
+	u.press("enter")
+	u.hasSent(sent{"api", session.Decision{Verb: session.Refuse, Reason: "ask dad, quick!"}})
+}
+
+func TestQuestionsAreAnsweredInTurn(t *testing.T) {
+	u := newUser(t, questions("api",
+		query("Which store?", false, "Redis", "Postgres"),
+		query("Which name?", false, "cache", "store"),
+		query("Which checks?", true, "lint", "unit", "e2e")))
+	u.press("1", "esc", "3", "2", "r")
+	u.typeText("vault")
+	u.press("enter", "enter")
+	u.sees("Choose at least one")
+	u.press("3", "2", "1", "2")
+	u.sees("[x] 1 │ lint", "[ ] 2 │ unit", "Enter send")
+	u.hasSent()
+	u.press("enter")
+	u.hasSent(replies("api", options(1), session.QueryReply{Text: "vault"}, options(0, 2)))
+}
+
+func TestOnlyTheOfferedKeysWork(t *testing.T) {
+	remote := command("api", "make")
+	remote.Verbs = nil
+	remote.Why = "This session runs on another machine."
+	hidden := command("api", "make")
+	hidden.Content = nil
+	for want, inbox := range map[string]control.Inbox{
+		remote.Why:           {Items: []control.Item{remote}},
+		"An agent began it.": {Items: []control.Item{command("api", "make")}, Barred: "An agent began it."},
+		"Hide details is on": {Items: []control.Item{hidden}, HideDetails: true},
+		"256 KiB":            {Items: []control.Item{request("api", session.Content{TooLarge: true})}},
+	} {
+		u := newUser(t)
+		u.send(inbox)
+		u.wait(time.Second)
+		u.sees(want)
+		u.seesNo("a allow", "A always")
+		u.press("a", "s", "A", "y", "1")
+		u.hasSent()
+	}
+}
+
+func TestEnterGoesToThePaneAndClosesAPopup(t *testing.T) {
+	for _, inPopup := range []bool{false, true} {
+		u := newUser(t, command("api", "make"), inState("web", session.Idle))
+		u.model.inPopup = inPopup
+		u.press("down", "enter")
+		if !slices.Equal(u.app.visited, []string{"web"}) || u.quit != inPopup {
+			t.Errorf("in a popup: %v; visited %q, quit: %v", inPopup, u.app.visited, u.quit)
+		}
+	}
+}
+
+func TestMuteHelpAndQuit(t *testing.T) {
+	muted := inState("web", session.Idle)
+	muted.Muted = true
+	u := newUser(t, command("api", "make"), muted)
+	u.sees("muted")
+	u.press("m", "j", "m", "k", "?")
+	if on, asked := u.app.muted["web"]; !u.app.muted["api"] || !asked || on {
+		t.Errorf("the mutes are %v", u.app.muted)
+	}
+	u.sees("Deny, and stop the turn")
+	u.press("a")
+	u.hasSent()
+	u.sees("Command │ make")
+	u.press("q")
+	if !u.quit {
+		t.Error("q did not quit")
+	}
+}
+
+func TestAnAnswerWaitsForConsentAndCanBeWithdrawn(t *testing.T) {
+	u := newUser(t, command("api", "make"), command("web", "make"))
+	u.app.consent = make(chan struct{})
+	u.press("a", "j", "d")
+	u.sees("Let it answer", "Esc withdraw")
+	u.press("esc")
+	u.send(<-u.messages)
+	u.sees("withdrawn")
+	u.hasSent()
+
+	u.press("s")
+	close(u.app.consent)
+	u.send(<-u.messages)
+	u.hasSent(verb("api", session.AllowSession))
+}
+
+func TestAFailureIsShownAndKeepsWhatWasTyped(t *testing.T) {
+	u := newUser(t, command("api", "make"))
+	u.app.err = errors.New("the screen is locked")
+	u.model.inPopup = true
+	u.press("enter")
+	u.sees("The screen is locked.")
+	u.press("r")
+	u.typeText("not now")
+	u.press("enter")
+	u.sees("The screen is locked.")
+	u.press("r")
+	u.sees("Reason › not now")
+	if u.quit {
+		t.Error("the popup closed over its error")
+	}
+}
+
+func TestTheWheelScrolls(t *testing.T) {
+	u := newUser(t, script("api"), script("web"))
+	u.send(tea.MouseWheelMsg{Button: tea.MouseWheelDown})
+	u.sees("↑ 3 more lines")
+	u.hasSelected("api")
+}

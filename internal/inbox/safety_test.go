@@ -1,0 +1,231 @@
+package inbox
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"beckon/internal/control"
+	"beckon/internal/dev/rig"
+	"beckon/internal/session"
+)
+
+func TestNoKeyLandsOnARequestThatHasJustCome(t *testing.T) {
+	old, fresh := command("old", "ls"), command("new", "rm -r src")
+	for name, arrive := range map[string]func(*user){
+		"in an empty inbox":  func(u *user) { u.list(); u.list(fresh) },
+		"in another's place": func(u *user) { u.list(fresh) },
+		"by Review":          func(u *user) { u.send(control.Inbox{Items: []control.Item{old, fresh}, Select: "new"}) },
+		"under a moving key": func(u *user) { u.list(old, fresh); u.strike("down") },
+		"after a restart":    func(u *user) { u.send(appGone{}); u.list(old) },
+		"behind the help":    func(u *user) { u.press("?"); u.list(fresh); u.wait(time.Second); u.strike("esc") },
+		"under the same ID":  func(u *user) { u.list(command("old", "rm -r src")) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			for _, key := range []string{"a", "s", "d", "enter"} {
+				u := newUser(t, old)
+				arrive(u)
+				u.wait(600 * time.Millisecond)
+				u.press(key)
+				u.sees("only just appeared")
+				u.hasSent()
+				u.press(key)
+				if len(u.app.answers)+len(u.app.visited) != 1 {
+					t.Errorf("%s did not act exactly once", key)
+				}
+			}
+		})
+	}
+}
+
+func TestAKeyIsNotCarriedOverToARequestThatComesRightAfterIt(t *testing.T) {
+	u := newUser(t, command("old", "ls"))
+	u.strike("d")
+	u.list(command("new", "rm -r src"))
+	u.wait(time.Second)
+	u.hasSent()
+}
+
+func TestAHeldKeyAnswersOnce(t *testing.T) {
+	for _, delay := range []time.Duration{250, 660, 1000, 2000} {
+		for _, gap := range []time.Duration{15, 40, 120} {
+			u := newUser(t, command("one", "ls"), command("two", "ls"), command("three", "ls"))
+			u.strike("a")
+			u.wait(delay * time.Millisecond)
+			u.typeEvery(gap*time.Millisecond, strings.Repeat("a", 100))
+			u.wait(time.Second)
+			u.hasSent(verb("one", session.AllowOnce))
+		}
+	}
+}
+
+func TestAHeldKeyKeepsMoving(t *testing.T) {
+	u := newUser(t, command("one", "ls"), command("two", "ls"), command("three", "ls"))
+	u.typeEvery(30*time.Millisecond, "jjj")
+	u.hasSelected("three")
+}
+
+func TestTypingMeantForAnotherWindowAnswersNothing(t *testing.T) {
+	for gap, text := range map[time.Duration]string{
+		60:  "add a test and ask dad\n",
+		140: "sad as a quick Ay 1\n",
+		400: "please ask a dad\n",
+	} {
+		u := newUser(t, command("api", "ls"))
+		u.typeEvery(gap*time.Millisecond, text)
+		u.wait(time.Second)
+		u.hasSent()
+		if u.quit || u.app.visited != nil {
+			t.Errorf("%q left the inbox", text)
+		}
+	}
+}
+
+func TestPastedTextIsNeverAKey(t *testing.T) {
+	for _, text := range []string{"a\n", "aa", "xa", "Ay", "ja", "jj", "rno\n", "d ", "qq", "\n\n", "1m"} {
+		u := newUser(t, command("api", "ls"), command("web", "ls"))
+		u.send(tea.PasteMsg{Content: text})
+		u.wait(time.Second)
+		u.typeEvery(0, text) // as a terminal without bracketed paste sends it
+		u.wait(time.Second)
+		u.sees("Pasted text is ignored")
+		u.hasSelected("api")
+		u.hasSent()
+		if u.quit || u.app.visited != nil || len(u.app.muted) > 0 {
+			t.Errorf("%q acted as a key", text)
+		}
+	}
+}
+
+func TestAPastedLineBreakDoesNotSend(t *testing.T) {
+	u := newUser(t, command("api", "ls"))
+	u.press("r")
+	u.send(tea.PasteMsg{Content: "one\ntwo"})
+	u.typeEvery(0, "\nthree\nfour\n")
+	u.wait(time.Second)
+	u.hasSent()
+	u.press("enter")
+	u.hasSent(sent{"api", session.Decision{Verb: session.Refuse, Reason: "one two three four"}})
+}
+
+func TestAHalfTypedReplyGoesToNoOtherRequest(t *testing.T) {
+	api, web := command("api", "ls"), command("web", "ls")
+	for name, change := range map[string]func(*user){
+		"it closes":        func(u *user) { u.list(web) },
+		"its ID is reused": func(u *user) { u.send(appGone{}); u.list(api, web) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			u := newUser(t, api, web)
+			u.press("r")
+			u.typeText("use ")
+			change(u)
+			u.typeEvery(time.Second, "a sad\n")
+			u.sees("Nothing was sent", "use a sad")
+			u.press("esc", "r")
+			u.seesNo("use a sad")
+			u.hasSent()
+		})
+	}
+}
+
+func TestAGrantNeedsTheEnd(t *testing.T) {
+	u := newUser(t, script("api"))
+	u.sees("↓ 35 more lines · Space")
+	u.press("a")
+	u.sees("Read to the end first")
+	u.press("s", "A", "y")
+
+	u.strike("end")
+	u.wait(20 * time.Millisecond) // too short for anyone to have seen it
+	u.press("a")
+	u.hasSent()
+	u.press("g", "a")
+	u.hasSent(verb("api", session.AllowOnce))
+}
+
+func TestARuleMustBeOnScreenAndHaveBeenSeenWhole(t *testing.T) {
+	u := newUser(t, script("api"))
+	u.press("G", "g", "s")
+	u.hasSent()
+
+	u = newUser(t, command("api", strings.Repeat("echo step\n", 50)))
+	u.press("G")
+	u.sees("Folder │ /src/api") // the end of the request, before that of its rule
+	u.press("G", "s")
+	u.sees("Read the whole rule")
+	u.hasSent()
+	u.press("g")
+	u.read()
+	u.press("s")
+	u.hasSent(verb("api", session.AllowSession))
+}
+
+func TestWhatWasSeenIsForgotten(t *testing.T) {
+	for name, forget := range map[string]func(*user){
+		"on a resize":        func(u *user) { u.resize(60, 20) },
+		"on leaving":         func(u *user) { u.press("j", "k") },
+		"in a tiny window":   func(u *user) { u.resize(200, 5); u.press("G") },
+		"in a narrow window": func(u *user) { u.resize(20, 200) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			u := newUser(t, script("api"), script("web"))
+			u.press("G", "g")
+			forget(u)
+			u.wait(time.Second)
+			u.press("a")
+			u.hasSent()
+		})
+	}
+}
+
+func TestAnOptionNeedsTheEndOfItsQuestion(t *testing.T) {
+	long := query(strings.Repeat("Some background.\n", 30)+"Go on?", false, "Yes", "No")
+	u := newUser(t, questions("api", long, long))
+	u.press("1", " ", "2", "1")
+	u.hasSent()
+	u.press("G", "1")
+	u.hasSent(replies("api", options(1), options(0)))
+}
+
+func TestADiffFollowsItsFile(t *testing.T) {
+	path := filepath.Join(rig.ShortDir(t), "notes")
+	write := func(text string) {
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write("first\n")
+	item := request("api", session.Content{File: &session.FileChange{Path: path, Written: "new\n"}})
+	u := newUser(t, item)
+	u.sees("1 - │ first")
+	write("second\n")
+	u.wait(refresh - time.Second)
+	u.sees("1 - │ second", "The file has changed")
+	u.press("a")
+	u.hasSent()
+
+	item.Host = "devbox"
+	u = newUser(t, item)
+	u.sees("The file is on another machine", "1 + │ new")
+	u.seesNo("second")
+}
+
+func TestAFileThatHangsHoldsUpOnlyItsGrant(t *testing.T) {
+	u := newUser(t)
+	item := request("api", session.Content{File: &session.FileChange{Path: "/mnt/notes", Written: "new\n"}})
+	item.Why = "A note makes a row that can be seen."
+	u.model.Update(control.Inbox{Items: []control.Item{item}}) // the command that reads never runs
+	u.wait(800 * time.Millisecond)
+	u.press("a")
+	u.hasSent()
+	u.wait(500 * time.Millisecond)
+	u.sees("takes too long to read", "1 + │ new")
+	u.press("a")
+	u.sees("only just appeared")
+	u.press("a")
+	u.hasSent(verb("api", session.AllowOnce))
+}
