@@ -115,7 +115,7 @@ func (m *model) finishAnswer(err error) {
 	m.mode = browsing
 	switch {
 	case err == nil:
-		m.notice = styled.Text("✓ "+text.Join(sentAs[answer.verb], m.open.item.Label), styled.Green)
+		m.say("✓ "+text.Join(sentAs[answer.verb], m.open.item.Label), styled.Green)
 		m.open.answered = true
 		m.list.answered = m.open.item.ID
 		m.list.answeredAt = m.clock.Now()

@@ -62,9 +62,8 @@ func TestRunFindsTheAppAgainAndQuits(t *testing.T) {
 	defer keys.Close()
 	var screen recorder
 	ended := make(chan error)
-	go func() {
-		ended <- run(t.Context(), &restartingApp{}, tea.WithInput(input), tea.WithOutput(&screen), tea.WithWindowSize(80, 24))
-	}()
+	terminal := []tea.ProgramOption{tea.WithInput(input), tea.WithOutput(&screen), tea.WithWindowSize(80, 24)}
+	go func() { ended <- run(t.Context(), &restartingApp{}, terminal...) }()
 	rig.Eventually(t, "the reply", func() bool { return screen.has("reply") })
 	if _, err := keys.Write([]byte("q")); err != nil {
 		t.Fatal(err)

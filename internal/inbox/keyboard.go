@@ -7,6 +7,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 )
 
+const tooFast = "Keys that come so fast are ignored. Wait a moment, then press one."
+
 // keyboard tells a key that the user means from a paste, a held key, and typing meant for another window.
 //
 // A terminal sends all of those as plain keys. So a key that can be a part of text is held back
@@ -27,6 +29,9 @@ type keystroke struct {
 type keyAlone struct{ key *keystroke }
 
 func (m *model) press(msg tea.KeyPressMsg) {
+	if msg.Code >= tea.KeyLeftShift && msg.Code <= tea.KeyIsoLevel5Shift {
+		return // Windows reports Shift and the like as keys of their own
+	}
 	key := &keystroke{msg, m.clock.Now()}
 	inBurst := key.at.Sub(m.keys.lastAt) < burstGap
 	m.keys.lastAt = key.at
@@ -88,7 +93,7 @@ func (m *model) interruptHeld(inBurst bool) {
 		m.act(held) // its timer is late
 	default:
 		m.keys.strayAt = m.clock.Now()
-		m.warn("Keys that come so fast are ignored. Wait a moment, then press one.")
+		m.warn(tooFast)
 	}
 }
 
@@ -106,6 +111,7 @@ func (m *model) pressWhileTyping(key *keystroke) {
 
 func (m *model) paste(msg tea.PasteMsg) {
 	m.interruptHeld(true)
+	m.keys.burstAt = m.clock.Now() // the text may hold the code that ends a paste, and go on after it
 	if m.mode == typing {
 		m.typeText(msg.Content)
 	} else {

@@ -53,11 +53,16 @@ func (m *model) movingKey(name string) bool {
 
 func (m *model) actingKey(key *keystroke) {
 	name := key.String()
-	if name == "q" {
+	// A q amid typing would hand the rest of the sentence to the shell.
+	if name == "q" && !m.keys.amidTyping(key) {
 		m.do(tea.Quit)
 		return
 	}
-	if m.open == nil || !m.meant(key) {
+	if m.open == nil {
+		m.keys.strayAt = key.at
+		return
+	}
+	if !m.meant(key) {
 		return
 	}
 	switch name {
@@ -92,7 +97,7 @@ func (m *model) meant(key *keystroke) bool {
 	case key.at.Before(m.open.readyAt):
 		m.warn("This has only just appeared. Read it, then press the key again.")
 	case m.keys.amidTyping(key):
-		m.warn("Keys that come so fast are ignored. Wait a moment, then press one.")
+		m.warn(tooFast)
 	default:
 		return true
 	}

@@ -25,6 +25,8 @@ func TestEachKeyGivesItsAnswer(t *testing.T) {
 		u.hasSent(verb("api", want))
 		u.sees("✓ " + sentAs[want] + " · api")
 		u.hasSelected("web")
+		u.wait(noticeTime + refresh)
+		u.seesNo("✓")
 	}
 }
 

@@ -25,7 +25,6 @@ const (
 	helping
 )
 
-// Messages that have no other file to go in.
 type (
 	appGone struct{ err error }
 	tick    struct{} // every refresh
@@ -42,7 +41,8 @@ type model struct {
 	inPopup bool
 
 	width, height int
-	theme         styled.Theme
+	profile       colorprofile.Profile
+	background    *tea.BackgroundColorMsg // nil until the terminal has said
 
 	inbox     control.Inbox
 	connected bool
@@ -50,16 +50,17 @@ type model struct {
 	list      list
 	open      *opened // the selected item, or nil if there is none
 
-	mode    mode
-	keys    keyboard
-	sending *outgoing
-	notice  styled.Line // stays until the next key
+	mode     mode
+	keys     keyboard
+	sending  *outgoing
+	notice   styled.Line // stays until the next key, or for noticeTime
+	noticeAt time.Time
 
 	commands []tea.Cmd // what the message in hand has given rise to
 }
 
 func newModel(ctx context.Context, app App, clock clock) *model {
-	return &model{ctx: ctx, app: app, clock: clock}
+	return &model{ctx: ctx, app: app, clock: clock, profile: colorprofile.TrueColor}
 }
 
 func (m *model) Init() tea.Cmd {
@@ -80,12 +81,14 @@ func (m *model) handle(msg tea.Msg) {
 	case tea.WindowSizeMsg:
 		m.resize(msg.Width, msg.Height)
 	case tea.ColorProfileMsg:
-		if msg.Profile <= colorprofile.ASCII {
-			m.theme = styled.Colourless
-			m.layOut()
-		}
+		m.profile = msg.Profile
+		m.layOut()
 	case tea.BackgroundColorMsg:
-		m.setBackground(msg.IsDark())
+		m.background = &msg
+		// xterm calls itself a terminal of 16 colours, but one that can name its background has 256.
+		if m.profile == colorprofile.ANSI {
+			m.do(func() tea.Msg { return tea.ColorProfileMsg{Profile: colorprofile.ANSI256} })
+		}
 
 	case control.Inbox:
 		m.connected = true
@@ -95,6 +98,9 @@ func (m *model) handle(msg tea.Msg) {
 		m.lost = &msg
 		m.receive(control.Inbox{})
 	case tick:
+		if m.clock.Now().Sub(m.noticeAt) >= noticeTime {
+			m.notice = nil
+		}
 		m.listItems()
 		m.readFile()
 		m.after(refresh, tick{})
@@ -121,21 +127,16 @@ func (m *model) handle(msg tea.Msg) {
 	}
 }
 
-func (m *model) setBackground(dark bool) {
-	switch {
-	case m.theme == styled.Colourless:
-	case dark:
-		m.theme = styled.Dark
-	default:
-		m.theme = styled.Light
-	}
-}
-
 func (m *model) do(command tea.Cmd) { m.commands = append(m.commands, command) }
 
 func (m *model) after(wait time.Duration, msg tea.Msg) { m.do(m.clock.After(wait, msg)) }
 
-func (m *model) warn(sentence string) { m.notice = styled.Text(sentence, styled.Amber) }
+func (m *model) say(words string, style styled.Style) {
+	m.notice = styled.Text(words, style)
+	m.noticeAt = m.clock.Now()
+}
+
+func (m *model) warn(words string) { m.say(words, styled.Amber) }
 
 func sentence(err error) string { return strings.TrimSuffix(capital(err.Error()), ".") + "." }
 

@@ -10,6 +10,7 @@ import (
 
 	"beckon/internal/control"
 	"beckon/internal/inbox/page"
+	"beckon/internal/inbox/styled"
 	"beckon/internal/session"
 )
 
@@ -118,7 +119,7 @@ func (m *model) layOut() {
 		Notes:      m.notes(),
 		Replies:    slices.Clone(open.replies),
 		Width:      max(m.width, minWidth) - 1, // the last column is spare, for a character that is drawn wider
-		Colourless: m.colourless(),
+		Colourless: m.theme() == styled.Colourless,
 	}
 	switch {
 	case open.closed || open.awaitsFile():

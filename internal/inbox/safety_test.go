@@ -73,7 +73,7 @@ func TestTypingMeantForAnotherWindowAnswersNothing(t *testing.T) {
 	for gap, text := range map[time.Duration]string{
 		60:  "add a test and ask dad\n",
 		140: "sad as a quick Ay 1\n",
-		400: "please ask a dad\n",
+		400: "please ask a quiet dad\n",
 	} {
 		u := newUser(t, command("api", "ls"))
 		u.typeEvery(gap*time.Millisecond, text)
@@ -83,6 +83,21 @@ func TestTypingMeantForAnotherWindowAnswersNothing(t *testing.T) {
 			t.Errorf("%q left the inbox", text)
 		}
 	}
+}
+
+func TestTypingGoesOnWhenARequestComes(t *testing.T) {
+	u := newUser(t)
+	u.typeEvery(400*time.Millisecond, "than")
+	u.list(command("api", "ls"))
+	u.typeEvery(400*time.Millisecond, "k a dad")
+	u.hasSent()
+}
+
+func TestShiftByItselfIsNoKey(t *testing.T) {
+	u := newUser(t, command("api", "ls"))
+	u.send(tea.KeyPressMsg{Code: tea.KeyLeftShift})
+	u.press("A", "y")
+	u.hasSent(verb("api", session.AllowAlways))
 }
 
 func TestPastedTextIsNeverAKey(t *testing.T) {
@@ -105,11 +120,12 @@ func TestAPastedLineBreakDoesNotSend(t *testing.T) {
 	u := newUser(t, command("api", "ls"))
 	u.press("r")
 	u.send(tea.PasteMsg{Content: "one\ntwo"})
+	u.press("enter") // it came with the paste
 	u.typeEvery(0, "\nthree\nfour\n")
 	u.wait(time.Second)
 	u.hasSent()
 	u.press("enter")
-	u.hasSent(sent{"api", session.Decision{Verb: session.Refuse, Reason: "one two three four"}})
+	u.hasSent(sent{"api", session.Decision{Verb: session.Refuse, Reason: "one two  three four"}})
 }
 
 func TestAHalfTypedReplyGoesToNoOtherRequest(t *testing.T) {

@@ -57,7 +57,6 @@ func (m *model) listItems() {
 	i := m.list.index(m.open.item.ID)
 	if i < 0 || !sameRequest(m.open.item, m.list.items[i]) {
 		m.open.closed = true
-		m.open.item.Branch = "" // Hide details may be what has changed it
 	} else {
 		m.open.item = m.list.items[i]
 	}

@@ -21,6 +21,8 @@ const (
 	reading = time.Minute
 	// refresh is how often ages are drawn again, and the file of a diff is read again.
 	refresh = 5 * time.Second
+	// noticeTime is how long a notice stays at least, if no key is pressed.
+	noticeTime = 10 * time.Second
 	// slowFile is how long a diff waits for its file before it is shown without it.
 	slowFile = 2 * time.Second
 	// answerLag is how long an answered request stays out of the list, in case the app still lists it.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
 
 	"beckon/internal/control"
 	"beckon/internal/inbox/styled"
@@ -24,7 +25,7 @@ func (m *model) View() tea.View {
 	rows := m.rows()
 	lines := make([]string, len(rows))
 	for i, row := range rows {
-		lines[i] = m.theme.Render(row.Cut(m.width))
+		lines[i] = m.theme().Render(row.Cut(m.width))
 	}
 	view := tea.NewView(strings.Join(lines, "\n"))
 	view.AltScreen = true
@@ -67,7 +68,19 @@ func (m *model) rows() []styled.Line {
 
 func (m *model) tooSmall() bool { return m.width < minWidth || m.height < minHeight }
 
-func (m *model) colourless() bool { return m.theme == styled.Colourless }
+func (m *model) theme() styled.Theme {
+	switch {
+	case m.profile <= colorprofile.ASCII:
+		return styled.Colourless
+	case m.profile == colorprofile.ANSI:
+		return styled.Basic
+	case m.background == nil:
+		return styled.Unknown
+	case m.background.IsDark():
+		return styled.Dark
+	}
+	return styled.Light
+}
 
 func (m *model) pageHeight() int {
 	if m.tooSmall() {
@@ -118,6 +131,9 @@ func more(format string, rows int, style styled.Style) styled.Line {
 }
 
 func (m *model) title() styled.Line {
+	if m.open.closed { // Hide details may be what closed it, so its names go too
+		return styled.Text("Closed", styled.Dim)
+	}
 	item := m.open.item
 	what := styled.Text(heading(item), styled.Bold|looks[item.State].style)
 	return styled.Join(what, styled.Text(" · "+text.Join(name(item), item.Branch), styled.Plain))

@@ -64,6 +64,12 @@ func TestColoursFollowTheTerminal(t *testing.T) {
 	if strings.Contains(frame(), "48;") {
 		t.Error("a background is painted under text whose colour is not known")
 	}
+	if strings.Contains(frame(tea.ColorProfileMsg{Profile: colorprofile.ANSI}), "8;") {
+		t.Error("a terminal with 16 colours gets others")
+	}
+	if frame(tea.ColorProfileMsg{Profile: colorprofile.ANSI}, dark) != frame(dark) {
+		t.Error("xterm does not get 256 colours")
+	}
 	plain := frame(tea.ColorProfileMsg{Profile: colorprofile.ASCII}, dark)
 	if strings.Contains(plain, "8;") || !strings.Contains(ansi.Strip(plain), "Run `make`") {
 		t.Errorf("without colours, the frame is %q", plain)

@@ -11,7 +11,8 @@ import (
 
 func TestReadFileReadsOnlyTextOfAModestSize(t *testing.T) {
 	dir := rig.ShortDir(t)
-	for name, text := range map[string]string{"text": "a\n", "binary": "a\x00", "large": strings.Repeat("a", maxFile+1)} {
+	files := map[string]string{"text": "a\n", "binary": "a\x00", "large": strings.Repeat("a", maxFile+1)}
+	for name, text := range files {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}

@@ -19,6 +19,7 @@ const maxParsed = 32 << 10
 
 var (
 	headingMarks = regexp.MustCompile(`^#{1,6} $`)
+	linkTarget   = regexp.MustCompile(`^\]\([^\s)]*\)`)
 	// stressedWords matches emphasis that cannot be a pattern such as **/docs/** or a product such as 2*3*4.
 	stressedWords = regexp.MustCompile("^[\\s(]\\*+[\\pL\\pN`]")
 	// emojiForm matches a symbol and the selector that asks for it in colour, on whose width terminals disagree.
@@ -80,7 +81,7 @@ func (d *document) visit(node ast.Node) {
 		d.emphasis(node)
 	case *ast.Link, *ast.Image:
 		if start, stop, ok := d.inside(node); ok {
-			d.mark(start, stop, styled.Accent|styled.Underline)
+			d.link(start, stop)
 		}
 	case *tables.Table:
 		d.findTable(node)
@@ -111,6 +112,15 @@ func (d *document) codeSpan(node *ast.CodeSpan) {
 	d.mark(start, stop, styled.Code)
 	if !d.colourless && d.between("`", start, stop) {
 		d.omitAround(start, stop, 1)
+	}
+}
+
+// link styles a link or an image, whose text lies between start and stop.
+func (d *document) link(start, stop int) {
+	d.mark(start, stop, styled.Accent|styled.Underline)
+	if target := linkTarget.FindString(d.source[stop:]); target != "" {
+		d.mark(start-len("["), start, styled.Dim)
+		d.mark(stop, stop+len(target), styled.Dim)
 	}
 }
 

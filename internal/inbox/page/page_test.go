@@ -100,7 +100,8 @@ func TestMarkdownLosesNoWordAndFitsItsWidth(t *testing.T) {
 		}
 		width := 37 + r.IntN(60)
 		page := build(session.Content{Markdown: source}, File{}, width)
-		if got, want := len(letters.FindAllString(page.text(), -1)), len(letters.FindAllString(source, -1)); got != want {
+		got := len(letters.FindAllString(page.text(), -1))
+		if want := len(letters.FindAllString(source, -1)); got != want {
 			t.Fatalf("%d of the %d letters of %q are shown:\n%s", got, want, source, page.text())
 		}
 		for _, row := range page.Rows {

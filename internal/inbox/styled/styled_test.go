@@ -35,7 +35,7 @@ func TestTextLeavesLanguagesAlone(t *testing.T) {
 }
 
 func TestASpelledCharacterLooksUnlikeItsSpelling(t *testing.T) {
-	for _, theme := range []Theme{Unknown, Dark, Light, Colourless} {
+	for _, theme := range []Theme{Unknown, Dark, Light, Basic, Colourless} {
 		for _, raw := range []string{"\x1b", "\t"} {
 			spelled := Text(raw, Plain)
 			if theme.Render(spelled) == theme.Render(Text(spelled.String(), Plain)) {

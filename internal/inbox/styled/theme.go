@@ -43,35 +43,38 @@ const (
 	Unknown Theme = iota // the terminal has not said what its background is
 	Dark
 	Light
+	Basic // 16 colours
 	Colourless
 )
 
-// A colour has a value for each theme but Colourless. Those for Unknown can be read on black and on white.
+// A colour has a value for each theme but Colourless.
+// Those for Unknown and Basic can be read on black and on white.
 type colour struct {
 	style  Style
 	values [Colourless]string
 }
 
 // In both tables, the last entry that a style has is the one that counts.
+// The fills keep their hue on a terminal that rounds them to 256 colours.
 var (
 	inks = []colour{
-		{Added, [...]string{"28", "", ""}},
-		{Removed, [...]string{"167", "", ""}},
-		{Dim, [...]string{"244", "246", "242"}},
-		{Accent, [...]string{"32", "111", "26"}},
-		{Code, [...]string{"30", "116", "30"}},
-		{Amber, [...]string{"166", "215", "130"}},
-		{Green, [...]string{"28", "114", "28"}},
-		{Red, [...]string{"167", "210", "160"}},
-		{blank, [...]string{"244", "243", "246"}},
-		{Spelled, [...]string{"166", "215", "130"}},
+		{Added, [...]string{"28", "", "", "2"}},
+		{Removed, [...]string{"167", "", "", "9"}},
+		{Dim, [...]string{"244", "246", "242", ""}},
+		{Accent, [...]string{"32", "111", "26", "12"}},
+		{Code, [...]string{"30", "116", "30", "12"}},
+		{Amber, [...]string{"166", "215", "130", "5"}},
+		{Green, [...]string{"28", "114", "28", "2"}},
+		{Red, [...]string{"167", "210", "160", "9"}},
+		{blank, [...]string{"244", "245", "245", ""}},
+		{Spelled, [...]string{"166", "215", "130", "5"}},
 	}
 	fills = []colour{
-		{Selected, [...]string{"", "237", "254"}},
-		{Added, [...]string{"", "#12361f", "#d7ffd7"}},
-		{Removed, [...]string{"", "#4a1a1f", "#ffd7d7"}},
-		{Added | Changed, [...]string{"", "#1f6336", "#afefaf"}},
-		{Removed | Changed, [...]string{"", "#822a33", "#ffafaf"}},
+		{Selected, [...]string{"", "237", "254", ""}},
+		{Added, [...]string{"", "#12361f", "#d7ffd7", ""}},
+		{Removed, [...]string{"", "#4a1a1f", "#ffd7d7", ""}},
+		{Added | Changed, [...]string{"", "#1a782b", "#afefaf", ""}},
+		{Removed | Changed, [...]string{"", "#8b232b", "#ffafaf", ""}},
 	}
 )
 
@@ -89,9 +92,10 @@ func (t Theme) look(style Style) lipgloss.Style {
 		Bold(style&(Bold|Changed) != 0).
 		Italic(style&Italic != 0).
 		Underline(style&Underline != 0).
-		Reverse(style&Spelled != 0)
+		Reverse(style&Spelled != 0).
+		Faint(style&(Dim|blank) != 0 && (t == Basic || t == Colourless))
 	if t == Colourless {
-		return look.Faint(style&(Dim|blank) != 0)
+		return look
 	}
 	if value := t.pick(inks, style); value != "" {
 		look = look.Foreground(lipgloss.Color(value))
