@@ -1,7 +1,7 @@
 package inbox
 
 import (
-	"strings"
+	"slices"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -66,7 +66,7 @@ func (m *model) actsAtOnce(key string) bool {
 	if _, isOption := optionIndex(key); isOption {
 		return m.choosesSeveral()
 	}
-	return key == "space" || len(key) == 1 && strings.Contains("jkJKbgGr?", key)
+	return slices.Contains([]string{"j", "k", "J", "K", "space", "b", "g", "G", "r", "?"}, key)
 }
 
 func (m *model) hold(key *keystroke, wait time.Duration) {

@@ -200,11 +200,11 @@ func TestWhatWasSeenIsForgotten(t *testing.T) {
 
 func TestAnOptionNeedsTheEndOfItsQuestion(t *testing.T) {
 	long := query(strings.Repeat("Some background.\n", 30)+"Go on?", false, "Yes", "No")
-	u := newUser(t, questions("api", long, long))
+	u := newUser(t, questions("web", long, long))
 	u.press("1", " ", "2", "1")
 	u.hasSent()
 	u.press("G", "1")
-	u.hasSent(replies("api", options(1), options(0)))
+	u.hasSent(replies("web", options(1), options(0)))
 }
 
 func TestADiffFollowsItsFile(t *testing.T) {

@@ -37,10 +37,10 @@ func (b *builder) write(written string) {
 		b.note("The file's lines end in CR LF, and the new ones in LF alone.")
 		present = withoutCR(present)
 	}
-	switch {
-	case written == "":
+	switch written {
+	case "":
 		b.note("The file will be empty.")
-	case written == present:
+	case present:
 		b.note("The text stays the same.")
 	}
 	b.diff(present, written, inFile)

@@ -14,7 +14,7 @@ import (
 
 const (
 	maxFile  = 1 << 20 // bytes
-	maxSteps = 256 // through links and missing folders; links can form a loop
+	maxSteps = 256     // through links and missing folders; links can form a loop
 )
 
 // File is what is now at the path that a request would change.
