@@ -12,30 +12,35 @@ import (
 // systray can only append to a menu, cannot hide a separator, and fixes a row's kind for good.
 // So rows are reused and hidden, and the menu is built anew only when the items do not fit them.
 
-type kind int
+type kind struct {
+	shape   shape
+	hasIcon bool // an icon can be changed, but not taken away
+}
+
+type shape int
 
 const (
-	plainRow kind = iota
+	plainRow shape = iota
 	checkRow
 	submenuRow
 	separatorRow
 )
 
 func kindOf(item Item) kind {
+	k := kind{plainRow, item.HasIcon}
 	switch {
 	case item.Separator:
-		return separatorRow
+		k.shape = separatorRow
 	case len(item.Items) > 0:
-		return submenuRow
+		k.shape = submenuRow
 	case item.Checkable:
-		return checkRow
-	default:
-		return plainRow
+		k.shape = checkRow
 	}
+	return k
 }
 
 type row struct {
-	kind     kind
+	kind
 	native   *systray.MenuItem // nil for a separator
 	rows     []*row
 	item     Item
@@ -49,7 +54,7 @@ func fit(rows []*row, items []Item) (indexes []int, ok bool) {
 	next := 0
 	for _, item := range items {
 		for next < len(rows) && rows[next].kind != kindOf(item) {
-			if rows[next].kind == separatorRow {
+			if rows[next].shape == separatorRow {
 				return nil, false // it would have to be hidden
 			}
 			next++
@@ -63,7 +68,7 @@ func fit(rows []*row, items []Item) (indexes []int, ok bool) {
 		next++
 	}
 	unused := rows[min(next, len(rows)):]
-	return indexes, !slices.ContainsFunc(unused, func(r *row) bool { return r.kind == separatorRow })
+	return indexes, !slices.ContainsFunc(unused, func(r *row) bool { return r.shape == separatorRow })
 }
 
 // drawMenu makes the native menu show items, and returns its rows.
@@ -78,39 +83,59 @@ func drawMenu(rows []*row, items []Item) []*row {
 	return drawRows(nil, rows, items)
 }
 
-// rebuild empties the menu, and adds spare rows above the first separator, where sessions come and go.
+// rebuild empties the menu, and makes its sections anew with rows to spare. The last section grows as it needs to.
 func rebuild(old []*row, items []Item) (rows []*row) {
 	if len(old) > 0 {
 		// systray would close each channel, and a click at that moment would panic.
 		walk(old, func(r *row) { r.native.ClickedCh = nil })
 		systray.ResetMenu()
 	}
-	first := slices.IndexFunc(items, func(item Item) bool { return item.Separator })
-	if first < 0 {
-		return nil
-	}
-	const spare = 4
-	for range first + first/2 + spare {
-		rows = append(rows, addRow(nil, plainRow), addRow(nil, submenuRow))
-	}
-	if _, ok := fit(append(rows, &row{kind: separatorRow}), items[:first+1]); !ok {
-		for _, item := range items[:first] { // checkboxes, which have no spares
-			rows = append(rows, addRow(nil, kindOf(item)))
+	var section []kind
+	for _, item := range items {
+		if !item.Separator {
+			section = append(section, kindOf(item))
+			continue
 		}
+		for _, k := range append(withSpares(section), kindOf(item)) {
+			rows = append(rows, addRow(nil, k))
+		}
+		section = nil
 	}
 	return rows
+}
+
+// withSpares returns the kinds of row for a section, so that it can take other items than it has now.
+func withSpares(section []kind) []kind {
+	const (
+		usualLines = 4 // under a heading
+		spare      = 4 // in a list
+	)
+	heading := kind{plainRow, true}
+	line := kind{plainRow, false}
+	isNoLine := func(k kind) bool { return k != line }
+	if len(section) > 0 && section[0] == heading && !slices.ContainsFunc(section[1:], isNoLine) {
+		return append(section, slices.Repeat([]kind{line}, max(1+usualLines-len(section), 0))...)
+	}
+	// In a list, any kind of row may come at any place.
+	var each []kind
+	for _, k := range section {
+		if !slices.Contains(each, k) {
+			each = append(each, k)
+		}
+	}
+	return slices.Repeat(each, len(section)+spare)
 }
 
 func addRow(parent *row, k kind) *row {
 	r := &row{kind: k, visible: true}
 	switch {
-	case k == separatorRow && parent == nil:
+	case k.shape == separatorRow && parent == nil:
 		systray.AddSeparator()
-	case k == separatorRow:
+	case k.shape == separatorRow:
 		parent.native.AddSeparator()
-	case k == checkRow && parent == nil:
+	case k.shape == checkRow && parent == nil:
 		r.native = systray.AddMenuItemCheckbox("", "", false)
-	case k == checkRow:
+	case k.shape == checkRow:
 		r.native = parent.native.AddSubMenuItemCheckbox("", "", false)
 	case parent == nil:
 		r.native = systray.AddMenuItem("", "")
@@ -152,9 +177,7 @@ func (r *row) draw(item Item, position [2]int) {
 	if moved || changed {
 		r.since = time.Time{}
 	}
-	if r.item.Label != item.Label {
-		r.native.SetTitle(label(item.Label))
-	}
+	r.drawLabel(item)
 	if item.Disabled && !r.item.Disabled {
 		r.native.Disable()
 	}
@@ -193,7 +216,7 @@ func clickable(rows []*row) (found []*row) {
 		switch {
 		case r.native == nil || !r.visible || r.item.Disabled:
 			continue
-		case r.kind == submenuRow:
+		case r.shape == submenuRow:
 			found = append(found, clickable(r.rows)...)
 		case r.item.Action != "":
 			found = append(found, r)

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// Icon is the state that the tray icon shows.
+// Icon is the state that the tray icon, or a row, shows.
 type Icon int
 
 // The icons, from the least urgent to the most.
@@ -24,6 +24,8 @@ const (
 type Item struct {
 	Label, Action                           string
 	Checkable, Checked, Disabled, Separator bool
+	HasIcon                                 bool
+	Icon                                    Icon   // shown if HasIcon is set
 	Items                                   []Item // a submenu; GNOME shows one level only
 }
 
@@ -80,4 +82,12 @@ func Probe(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
 	return probe(ctx)
+}
+
+// ScreenRows returns how many rows fit on the screen, on a desktop that cuts off a longer menu.
+// A separator takes half a row. Elsewhere it returns 0. It takes at most three seconds.
+func ScreenRows(ctx context.Context) int {
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+	defer cancel()
+	return screenRows(ctx)
 }

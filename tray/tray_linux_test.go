@@ -16,6 +16,7 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
+	"beckon/assets"
 	"beckon/internal/dev/rig"
 	"beckon/internal/dev/rig/faults"
 	"beckon/internal/sys/bus"
@@ -187,6 +188,8 @@ func TestAnyMenuCanFollowAnyOther(t *testing.T) {
 		for range random.IntN(most) {
 			serial++
 			item := session(fmt.Sprint("<", serial, ">"))
+			item.HasIcon = random.IntN(2) == 0
+			item.Icon = Icon(random.IntN(len(iconStates)))
 			switch n := random.IntN(12); {
 			case n == 0 && len(list) > 0:
 				item = Item{Separator: true}
@@ -305,6 +308,27 @@ func TestAReusedRowIsNeverOlderThanItsAction(t *testing.T) {
 	c.draw(request("4", "f"))
 	c.ClickRow("Quit")
 	c.expectClick("quit")
+}
+
+func TestSessionsChangePlacesAndShapesInTheSameRows(t *testing.T) {
+	c := startChild(t, rig.StartDesktop(t))
+	heading := func(label string, icon Icon) Item { return Item{Label: label, HasIcon: true, Icon: icon} }
+	line := Item{Separator: true}
+	c.draw(menuOf(heading("api", Working), session("Thinking"), line, heading("web", Idle)))
+	before := c.AwaitRow("Quit").ID
+	c.draw(menuOf(
+		heading("web", Waiting), session("make"), session("Allow"), session("Deny"), line, heading("api", Done),
+	))
+	if c.AwaitRow("Quit").ID != before {
+		t.Error("the menu was built anew, which closes it on some desktops")
+	}
+	for label, state := range map[string]assets.State{"web": assets.Waiting, "api": assets.Done} {
+		got := c.Run("busctl", "--user", "call", c.TrayItem(), "/StatusNotifierItem/menu", "com.canonical.dbusmenu",
+			"GetProperty", "is", strconv.Itoa(c.AwaitRow(label).ID), "icon-data")
+		if want := strings.Trim(fmt.Sprint(assets.TrayPNG(state, 0)), "[]"); !strings.Contains(got, want) {
+			t.Errorf("%s does not have the icon for %s", label, state)
+		}
+	}
 }
 
 func TestIconAppearsWhenItCan(t *testing.T) {

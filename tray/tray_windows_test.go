@@ -101,6 +101,8 @@ func TestMenuInTheTaskbar(t *testing.T) {
 	}
 	group := Item{Label: "infra", Items: []Item{session("日本語\x00 🎉"), session("web")}}
 	check([]Item{session("R&D_1"), group}, []string{"R&&D_1", "infra", "日本語 🎉", "web"}, "web", "go web")
+	done := Item{Label: "api", Action: "go api", HasIcon: true, Icon: Done}
+	check([]Item{done}, []string{"✓ api"}, "✓ api", "go api")
 	check(nil, nil, "Sounds", "sounds")
 	check([]Item{group, session("api")}, []string{"infra", "日本語 🎉", "web", "api"}, "api", "go api")
 	var many []Item

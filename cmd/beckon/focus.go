@@ -12,14 +12,15 @@ import (
 
 func focusCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "focus [ID or PROJECT]",
+		Use:   "focus [NAME]",
 		Short: "Go to a session's pane",
-		Long: `Go to a session's pane. With no argument, go to the most urgent session; called
-again within a minute, go on to the next. Bind it to a hotkey.`,
-		Args:              cobra.MaximumNArgs(1),
+		Long: `Go to a session's pane. NAME is a project, any words of the session's label, or the
+start of its id. With no NAME, go to the most urgent session. Called again within a
+minute, go on to the next one that fits. Bind it to a hotkey.`,
+		Example: `  beckon focus login    goes to "shop · Fix the login test"`,
 		ValidArgsFunction: completeProjects,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			label, err := control.Call[string](cmd.Context(), control.OpFocus, strings.Join(args, ""))
+			label, err := control.Call[string](cmd.Context(), control.OpFocus, strings.Join(args, " "))
 			if err == nil {
 				fmt.Fprintln(cmd.OutOrStdout(), label)
 			}

@@ -33,6 +33,12 @@ const (
 	Quit         = "quit"
 )
 
+// The answers to the question that Uninstall asks when its argument is "".
+const (
+Yes = "yes"
+No = "no"
+)
+
 // New encodes an action.
 func New(verb, argument string) string { return verb + " " + argument }
 

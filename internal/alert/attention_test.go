@@ -31,7 +31,7 @@ func TestRemindersAndAgesCountTheTimeAsleep(t *testing.T) {
 		w.Want(asks)
 		w.Sleep(time.Hour)
 		api.Wait(30*time.Second).Want("withdrawn", asks) // one reminder for the two that came due
-		w.WantMenu("api · needs permission · 1 h", "make")
+		api.Wait(31*time.Second).WantMenu("api · needs permission · 1 h 1 min", "make")
 
 		w.SetClockBack(time.Hour)
 		api.Wait(30 * time.Minute).Want()

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"beckon/internal/session"
 	"beckon/internal/text"
@@ -64,7 +65,12 @@ func named(sessions []session.Session, name string) []session.Session {
 		func(s session.Session) bool {
 			return name != "" && (strings.EqualFold(s.Names.Folder, name) || s.Origin.Dir == name)
 		},
+		func(s session.Session) bool { return hasWords(s.Label(false), name, unicode.IsSpace) },
+		func(s session.Session) bool { return hasWords(s.Label(false), name, isGapInWord) },
 		func(s session.Session) bool { return strings.HasPrefix(s.Origin.ID, name) },
+		func(s session.Session) bool { // what its label had no need of
+			return hasWords(text.Join(s.Title, s.Origin.Subfolder(), s.Branch), name, isGapInWord)
+		},
 	}
 	for _, matches := range bestFirst {
 		found := slices.DeleteFunc(slices.Clone(sessions), func(s session.Session) bool { return !matches(s) })
@@ -74,3 +80,14 @@ func named(sessions []session.Session, name string) []session.Session {
 	}
 	return nil
 }
+
+// hasWords reports whether a label has every word of a name, in any order and any case.
+func hasWords(label, name string, isGap func(rune) bool) bool {
+	have := strings.FieldsFunc(strings.ToLower(label), isGap)
+	wanted := strings.FieldsFunc(strings.ToLower(name), isGap)
+	isMissing := func(word string) bool { return !slices.Contains(have, word) }
+	return len(wanted) > 0 && !slices.ContainsFunc(wanted, isMissing)
+}
+
+// isGapInWord also splits "packages/api" and "fix-login".
+func isGapInWord(r rune) bool { return unicode.IsSpace(r) || unicode.IsPunct(r) }

@@ -86,7 +86,7 @@ func (u *ui) act(c click) {
 	case action.Extension:
 		u.setUp(func() { u.addExtension(argument) })
 	case action.Uninstall:
-		u.setUp(u.uninstall)
+		u.uninstallClicked(argument)
 	case action.Login:
 		u.setUp(u.flipLogin)
 	case action.Doctor:

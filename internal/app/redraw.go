@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"beckon/internal/deadline"
 	"beckon/internal/menu"
 	"beckon/internal/session"
 	"beckon/internal/text"
@@ -12,7 +11,7 @@ import (
 )
 
 // agePause is how often the menu is redrawn while it shows ages.
-const agePause = 20 * time.Second
+const agePause = time.Minute
 
 var icons = map[session.State]tray.Icon{
 	session.Waiting: tray.Waiting,
@@ -22,8 +21,19 @@ var icons = map[session.State]tray.Icon{
 	session.Idle:    tray.Idle,
 }
 
+// menuState is what only the menu needs.
+type menuState struct {
+	arrivals       map[string]*arrival // by session key
+	uninstallAsked time.Time           // zero unless the question stands
+	screenRows     int
+	measuredWith   int // the number of sessions when the screen was last measured
+}
+
 // refresh redraws the tray's icon and menu.
 func (u *ui) refresh(sessions []session.Session) {
+	u.expireUninstallQuestion()
+	u.followArrivals(sessions)
+	u.measureScreen(len(sessions))
 	m := menu.Build(u.snapshot(sessions))
 	u.desktop.ShowMenu(tray.Menu{
 		Icon:    icons[m.State],
@@ -31,23 +41,50 @@ func (u *ui) refresh(sessions []session.Session) {
 		Tooltip: m.Tooltip,
 		Items:   trayItems(m.Rows),
 	})
-	u.redrawAt = u.nextRedraw(m.State)
+	u.redrawAt = time.Time{} // at rest, nothing goes out of date
+	if m.State != session.Idle || u.asksToUninstall() {
+		u.redrawAt = u.now.Add(agePause)
+	}
+}
+
+// measureScreen finds out how long the menu may be, whenever a session has come or gone: the screen can change too.
+func (u *ui) measureScreen(sessions int) {
+	isSimulated := u.tray == nil
+	if isSimulated || sessions == u.measuredWith {
+		return
+	}
+	u.measuredWith = sessions
+	go func() {
+		rows := tray.ScreenRows(u.ctx)
+		u.post(func() {
+			if rows != u.screenRows {
+				u.screenRows = rows
+				u.stale = true
+			}
+		})
+	}()
 }
 
 func (u *ui) snapshot(sessions []session.Session) menu.Snapshot {
 	s := menu.Snapshot{
-		Now:           u.now,
-		Sessions:      sessions,
-		Unreached:     map[string]bool{},
-		Preferences:   u.preferences,
-		Fixed:         u.config.Toggles,
-		InQuietHours:  u.config.QuietHours.Contain(u.now),
-		Problems:      slices.Concat(u.linkProblems(), u.problems),
-		AtLogin:       u.setup.AtLogin,
-		Distributions: u.unconnectedDistributions(),
+		Now:             u.now,
+		Sessions:        sessions,
+		Unreached:       map[string]bool{},
+		Missed:          map[string]bool{},
+		Preferences:     u.preferences,
+		Fixed:           u.config.Toggles,
+		InQuietHours:    u.config.QuietHours.Contain(u.now),
+		Problems:        slices.Concat(u.linkProblems(), u.problems),
+		AtLogin:         u.setup.AtLogin,
+		Distributions:   u.unconnectedDistributions(),
+		ScreenRows:      u.screenRows,
+		AsksToUninstall: u.asksToUninstall(),
 	}
 	for key := range u.unreached {
 		s.Unreached[key] = true
+	}
+	for key, a := range u.arrivals {
+		s.Missed[key] = a.missed
 	}
 	for _, a := range u.setup.Agents {
 		row := menu.Agent{Name: a.Name, Title: a.Title, Found: a.Found, Connected: a.Connected, Lost: hasLostHooks(a)}
@@ -66,25 +103,12 @@ func (u *ui) linkProblems() (problems []menu.Problem) {
 	return problems
 }
 
-// nextRedraw is when the menu goes out of date with no event, or the zero time.
-// Only ages and the edges of a mute do that, so at rest nothing is redrawn.
-func (u *ui) nextRedraw(mostUrgent session.State) time.Time {
-	next := u.config.QuietHours.NextEdge(u.now)
-	muted := u.preferences.MutedUntil.After(u.now)
-	if muted {
-		next = deadline.Earliest(next, u.preferences.MutedUntil)
-	}
-	// A timer does not count the time that the machine sleeps, so the end of a mute is polled for too.
-	if muted || mostUrgent != session.Idle {
-		next = deadline.Earliest(next, u.now.Add(agePause))
-	}
-	return next
-}
-
 func trayItems(rows []menu.Row) (items []tray.Item) {
 	for _, row := range rows {
 		items = append(items, tray.Item{
 			Label:     row.Label,
+			HasIcon:   row.Icon != "",
+			Icon:      icons[row.Icon],
 			Action:    row.Action,
 			Checkable: row.Checkable,
 			Checked:   row.Checked,

@@ -1,10 +1,8 @@
 package app
 
 import (
-	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"beckon/installer"
 	"beckon/internal/action"
@@ -123,40 +121,6 @@ func (u *ui) showSample(title, more string) {
 		ID: action.New(action.Sample, ""), Title: title, Sound: notify.Finished,
 		Body: strings.TrimSpace(sample + " " + more),
 	})
-}
-
-func (u *ui) uninstall() {
-	u.writer.close() // or the app would write its state again on the way out
-	report, err := installer.Uninstall(u.ctx, installer.Options{FromApp: true})
-	if err != nil {
-		u.writer.reopen()
-		u.reportError("setup", "Beckon could not be uninstalled", err)
-		return
-	}
-	banner, readingTime := goodbye(report)
-	u.notifier.Show(banner)
-	u.do(func() { u.uninstalled = true })
-	time.Sleep(readingTime)
-	u.quit()
-}
-
-// goodbye is the last banner, and the time to read it before quitting withdraws it.
-func goodbye(report installer.Report) (notify.Banner, time.Duration) {
-	if len(report.Notes) > 0 {
-		const title = "Beckon is uninstalled, but there is more to do"
-		return notify.Banner{ID: "setup", Title: title, Body: strings.Join(report.Notes, " ")}, 15 * time.Second
-	}
-	const body = "Its hooks are gone from your settings, and it now quits."
-	return notify.Banner{ID: "setup", Title: "Beckon is uninstalled", Body: body}, 4 * time.Second
-}
-
-// sweep removes what an uninstalled app has made while it said goodbye. It runs when all else has stopped.
-func (u *ui) sweep() error {
-	if !u.uninstalled {
-		return nil
-	}
-	_, err := installer.Uninstall(context.Background(), installer.Options{FromApp: true})
-	return err
 }
 
 func (u *ui) flipLogin() {

@@ -28,7 +28,7 @@ type ui struct {
 	alerts   *alert.Alerts
 	outputs  *output.Set
 	notifier Notifier
-	player sound.Player
+	player   sound.Player
 	desktop  Desktop
 	tray     *tray.Tray
 	notices  io.Writer // the terminal that the app was started in
@@ -53,6 +53,7 @@ type ui struct {
 	focusCycle    focusCycle
 	lastAnswer    time.Time
 	redrawAt      time.Time
+	menuState
 }
 
 // newUI opens the real banners and tray, and subscribes to the app's loop.

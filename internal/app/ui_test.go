@@ -106,7 +106,7 @@ func TestOnlyAnArrivalClearsAFinish(t *testing.T) {
 			w.T.Error("beckon focus reported an arrival")
 		}
 		api.Wait(time.Second).WantScreen("Cannot reach api")
-		w.WantMenu("api · done", "→ Dismiss")
+		w.WantMenu("api · done", "Ready.", "→ Dismiss")
 
 		w.ClickRow("Dismiss")
 		api.Wait(time.Second).WantMenu("api · idle")
@@ -118,7 +118,7 @@ func TestDismissIsOfferedOnlyForWhatTheClickMissed(t *testing.T) {
 		w.SetUser(func(u *sim.User) { u.TerminalsGone = true })
 		api := w.Session("api").Work().Finish("First.")
 		w.ClickBanner("First.")
-		api.Work().Finish("Second.").Wait(time.Second).WantMenu("api · done")
+		api.Work().Finish("Second.").Wait(time.Second).WantMenu("api · done", "Second.")
 
 		api.Work().Ask("make").ClickBanner("make")
 		api.Wait(time.Second).WantMenu("api · needs permission", "make")

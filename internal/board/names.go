@@ -11,6 +11,9 @@ import (
 
 const maxName = 48
 
+// titleTrait is the place of the title among the traits.
+const titleTrait = 1
+
 // traits lists what can tell a session from the others of its project and agent, the most telling first.
 // The first is its own name, if it has one. A private list has nothing that the user typed.
 func traits(r *row, private bool) []string {
@@ -116,18 +119,38 @@ func (index nameIndex) of(r *row) session.Names {
 	if hasOneAgent && o.Agent == session.DefaultAgent {
 		agentTitle = ""
 	}
-	names.Open = text.Join(agentTitle, index.apart(r, false))
-	names.Private = text.Join(agentTitle, index.apart(r, true))
+	open, private := index.apart(r)
+	names.Open = text.Join(agentTitle, open)
+	names.Private = text.Join(agentTitle, private)
 	return names
 }
 
-// apart tells a session from the others of its project and agent. The end of its id is the last resort.
-func (index nameIndex) apart(r *row, private bool) string {
+// apart tells a session from the others of its project and agent, openly and in private.
+// The end of its id is the last resort.
+func (index nameIndex) apart(r *row) (open, private string) {
+	id := "#" + text.Line(r.origin.ID[max(len(r.origin.ID)-4, 0):], maxName)
+	private, placeSuffices := index.byTraits(r, true)
+	if !placeSuffices {
+		private = text.Join(private, id)
+	}
+	sharesTitle := index.sessions[traitGroups(r, false)[titleTrait]] > 1
+	if sharesTitle && placeSuffices && !r.view.Named { // the title would add nothing
+		return private, private
+	}
+	open, suffices := index.byTraits(r, false)
+	if !suffices {
+		open = text.Join(open, id)
+	}
+	return open, private
+}
+
+// byTraits returns the traits that set a session apart, and whether those suffice.
+func (index nameIndex) byTraits(r *row, private bool) (words string, suffice bool) {
 	traits := traits(r, private)
 	groups := traitGroups(r, private)
-	words := traits[0]
+	words = traits[0]
 	if index.sessions[groups[0]] == 1 {
-		return words
+		return words, true
 	}
 	for i := 1; i < len(traits); i++ {
 		alike := index.sessions[groups[i]]
@@ -136,11 +159,10 @@ func (index nameIndex) apart(r *row, private bool) string {
 			words = text.Join(words, traits[i])
 		}
 		if alike == 1 && words != "" {
-			return words
+			return words, true
 		}
 	}
-	id := r.origin.ID
-	return text.Join(words, "#"+text.Line(id[max(len(id)-4, 0):], maxName))
+	return words, false
 }
 
 // projectName returns the project's folder, and the shortest end of its path that no other project has.

@@ -24,9 +24,14 @@ func TestALabelTakesAnIdOnlyWhenNothingElseDiffers(t *testing.T) {
 		},
 		"by title first": {
 			{dir: "/shop/api", title: "Fix login", label: "Fix login", private: "api"},
-			{dir: "/shop/web", title: "Add tests", label: "Add tests · web", private: "web"},
-			{dir: "/shop/cli", title: "Add tests", label: "Add tests · cli", private: "cli"},
+			{dir: "/shop/web", title: "Add tests", label: "web", private: "web"},
+			{dir: "/shop/cli", title: "Add tests", label: "cli", private: "cli"},
 			{dir: "/shop/docs", label: "docs", private: "docs"},
+		},
+		"by title and subfolder together": {
+			{dir: "/shop/api", title: "Test", label: "Test · api", private: "api · #0000"},
+			{dir: "/shop/web", title: "Test", label: "web", private: "web"},
+			{dir: "/shop/api", title: "Lint", label: "Lint", private: "api · #0002"},
 		},
 		"by branch": {
 			{dir: "/a/copy", worktree: "copy", branch: "fix", label: "copy · fix", private: "copy · fix"},

@@ -15,8 +15,12 @@ import (
 type Snapshot struct {
 	Now      time.Time
 	Sessions []session.Session // most urgent first
+	// ScreenRows is how many rows fit on the screen, or 0 if a longer menu does no harm.
+	ScreenRows int
 	// Unreached holds the keys of the sessions that a click has failed to reach. Their rows can be dismissed.
 	Unreached map[string]bool
+	// Missed holds the keys of those whose wait, finish or failure came while the user was away.
+	Missed map[string]bool
 
 	Preferences  session.Preferences
 	Fixed        session.Toggles // those that config.toml sets
@@ -27,6 +31,8 @@ type Snapshot struct {
 	AtLogin  bool
 	// Distributions names the WSL distributions that are not connected.
 	Distributions []string
+	// AsksToUninstall is set from a click on Uninstall until the user has said yes or no.
+	AsksToUninstall bool
 }
 
 // Problem is a row for a fault of Beckon's own. A click mends it or explains it, if it has an Action.
@@ -52,7 +58,8 @@ type Menu struct {
 // Row is one row of the menu. Its label is plain text.
 type Row struct {
 	Label     string
-	Action    string // from package action
+	Icon      session.State // "" for none
+	Action    string        // from package action
 	Checkable bool
 	Checked   bool
 	Disabled  bool
@@ -74,15 +81,23 @@ func Build(s Snapshot) Menu {
 		menu.State = s.Sessions[0].State
 		menu.Tooltip = text.Join("Beckon", tally(s.Sessions))
 	}
+	inbox := Row{Label: "Open inbox", Action: action.New(action.Inbox, "")}
 	quit := Row{Label: "Quit", Action: action.New(action.Quit, "")}
-	menu.Rows = slices.Concat(
-		s.sessionRows(),
-		s.problemRows(),
-		[]Row{separator},
-		s.installRows(),
-		[]Row{s.muteMenu(), s.settingsMenu(), quit},
-	)
+	commands := append(s.installRows(), inbox, s.muteMenu(), s.settingsMenu(), quit)
+	below := separated([][]Row{s.problemRows(), s.uninstallRows(), commands})
+	menu.Rows = separated(append(s.sessionSections(s.roomAbove(below)), below))
 	return menu
+}
+
+// separated puts a line between the sections that have rows.
+func separated(sections [][]Row) (rows []Row) {
+	for _, section := range sections {
+		if len(rows) > 0 && len(section) > 0 {
+			rows = append(rows, separator)
+		}
+		rows = append(rows, section...)
+	}
+	return rows
 }
 
 func (s Snapshot) problemRows() (rows []Row) {

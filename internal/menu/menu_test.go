@@ -60,12 +60,13 @@ func TestTheMenuOfABusyDay(t *testing.T) {
 	b := board.New()
 	add(b, "docs", 12, prompt)
 	add(b, "infra", 9, session.Event{Kind: session.Opened, Title: "Upgrade"})
-	add(b, "infra", 8, session.Event{Kind: session.Prompted, Title: "Backups"})
+	add(b, "infra", 8, session.Event{Kind: session.Prompted, Title: "Backups", Activity: "Running pg_dump"})
 	add(b, "infra", 4, session.Event{Kind: session.Prompted, Title: "Tests"}, blocked, asked)
 	add(b, "web", 1, prompt, session.Event{Kind: session.Stopped, Text: "Ready."})
 	snapshot := Snapshot{
 		Now:      now,
 		Sessions: b.Sessions(),
+		Missed:   map[string]bool{"claude/1005/5": true},
 		Problems: []Problem{{Label: "devbox · not connected: timed out"}},
 		Preferences: session.Preferences{
 			MutedUntil:    now.Add(time.Hour),
@@ -76,17 +77,25 @@ func TestTheMenuOfABusyDay(t *testing.T) {
 		AtLogin: true,
 	}
 	const want = `infra · Tests · needs permission · 4 min
-    Bash: go test ./...
-    → Allow
-    → Deny
-web · done · 1 min
+     Bash: go test ./...
+     → Allow
+     → Deny
+--
+web · done · 1 min   ● new
+     Ready.
+--
 docs · working · 12 min · muted
-infra · 2 sessions, 1 working
-  ▸ infra · Backups · working · 8 min
-  ▸ infra · Upgrade · idle
+     At work
+--
+infra · Backups · working · 8 min
+     Running pg_dump
+--
+infra · Upgrade · idle
+--
 devbox · not connected: timed out
 --
 Connect Codex
+Open inbox
 Muted until 13:00
   ▸ Unmute
   ▸ For 15 min
@@ -113,7 +122,7 @@ Settings
   ▸ --
   ▸ Edit settings
   ▸ Run the doctor
-  ▸ Uninstall
+  ▸ Uninstall…
 Quit
 `
 	menu := Build(snapshot)
@@ -124,7 +133,7 @@ Quit
 
 	snapshot.Preferences.HideDetails = new(true)
 	hidden := draw(Build(snapshot).Rows, "")
-	for _, private := range []string{"go test", "Allow", "Tests", "Backups"} {
+	for _, private := range []string{"go test", "Allow", "Tests", "Backups", "pg_dump", "Ready"} {
 		if strings.Contains(hidden, private) {
 			t.Errorf("with details hidden, the menu shows %q", private)
 		}
@@ -150,7 +159,7 @@ func TestTwoHundredSessionsFitOnAScreenWithTheWaitsOnTop(t *testing.T) {
 			t.Errorf("%q has %d rows", row.Label, len(row.Rows))
 		}
 	}
-	if waits != 20 || menu.Waiting != 20 || len(menu.Rows) > 40 {
+	if waits != 20 || menu.Waiting != 20 || len(menu.Rows) > 42 {
 		t.Errorf("%d rows, of which %d wait:\n%s", len(menu.Rows), waits, draw(menu.Rows, ""))
 	}
 }

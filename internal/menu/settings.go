@@ -119,7 +119,7 @@ func (s Snapshot) settingsMenu() Row {
 		Row{Label: "Run the doctor", Action: action.New(action.Doctor, "")},
 	)
 	if s.installed() {
-		rows = append(rows, Row{Label: "Uninstall", Action: action.New(action.Uninstall, "")})
+		rows = append(rows, Row{Label: "Uninstall…", Action: action.New(action.Uninstall, "")})
 	}
 	return Row{Label: "Settings", Rows: rows}
 }

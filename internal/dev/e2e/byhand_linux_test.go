@@ -125,6 +125,18 @@ func TestTheDoctorAndUninstallFromTheMenu(t *testing.T) {
 		}
 	}
 	u.ClickRow("Uninstall")
+	u.AwaitBanner("Uninstall Beckon?")
+	u.ClickRow("No, keep it")
+	rig.Eventually(t, "the question to go", func() bool {
+		_, asks := u.FindRow("Uninstall Beckon?")
+		return !asks
+	})
+	if !strings.Contains(u.read(".claude/settings.json"), "beckon-hook") {
+		t.Fatal("the hooks went without a yes")
+	}
+	u.ClickRow("Uninstall")
+	u.AwaitRow("Yes, uninstall it")
+	u.PressButton("Uninstall")
 	u.AwaitBanner("Beckon is uninstalled")
 	rig.Eventually(t, "the app to quit", func() bool { return u.running("beckon") == 0 })
 	if left := u.Try("find", ".", "-ipath", "*beckon*"); left != "" || u.read(".claude/settings.json") != settings {

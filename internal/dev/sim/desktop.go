@@ -102,16 +102,20 @@ func (w *World) menuItems() (items []tray.Item, age time.Duration) {
 	return items, w.clock.now().Sub(w.menuAt)
 }
 
-// WantMenu checks the labels above the menu's first separator. The app redraws up to 0.4 s after a change.
+// WantMenu checks the labels above the menu's last separator. The app redraws up to 0.4 s after a change.
 func (w *World) WantMenu(labels ...string) {
 	w.T.Helper()
-	items, _ := w.menuItems()
-	var got []string
+	w.mu.Lock()
+	items := w.menu.Items
+	w.mu.Unlock()
+	var got, section []string
 	for _, item := range items {
 		if item.Separator {
-			break
+			got = append(got, section...)
+			section = nil
+		} else {
+			section = append(section, strings.TrimSpace(item.Label))
 		}
-		got = append(got, strings.TrimSpace(item.Label))
 	}
 	w.check("the menu shows", got, labels)
 }

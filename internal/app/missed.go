@@ -1,0 +1,69 @@
+package app
+
+import (
+	"context"
+	"time"
+
+	"beckon/internal/deadline"
+	"beckon/internal/session"
+)
+
+// absence is how long the user must leave the keyboard and the mouse alone to have missed what came meanwhile.
+const absence = time.Minute
+
+// An arrival is a wait, a finish or a failure, and what is known of where the user was when it came.
+type arrival struct {
+	episode int64
+	since   time.Time
+	checked time.Time // when the desktop was last asked
+	settled bool      // there is no need to ask again
+	missed  bool
+}
+
+// followArrivals finds out what has come while the user was away. It has no timer of its own:
+// it asks the desktop at the redraw for an arrival, and at those for its age until it knows.
+func (u *ui) followArrivals(sessions []session.Session) {
+	arrivals := map[string]*arrival{}
+	var unsettled []*arrival
+	for _, s := range sessions {
+		if !s.NeedsUser() {
+			continue
+		}
+		a := u.arrivals[s.Key]
+		if a == nil || a.episode != s.Episode {
+			a = &arrival{episode: s.Episode, since: s.Since}
+		}
+		arrivals[s.Key] = a
+		if !a.settled && u.now.Sub(a.checked) >= agePause {
+			a.checked = u.now
+			unsettled = append(unsettled, a)
+		}
+	}
+	u.arrivals = arrivals
+	if len(unsettled) > 0 {
+		go u.checkArrivals(unsettled)
+	}
+}
+
+// checkArrivals runs off the loop.
+func (u *ui) checkArrivals(arrivals []*arrival) {
+	ctx, cancel := context.WithTimeout(u.ctx, desktopTimeout)
+	defer cancel()
+	user := u.desktop.Presence(ctx)
+	u.post(func() {
+		for _, a := range arrivals {
+			a.judge(user, u.now)
+			if a.missed {
+				u.stale = true
+			}
+		}
+	})
+}
+
+// judge leaves an arrival unsettled if the user has not moved since it came, but may yet be there.
+func (a *arrival) judge(user session.Presence, now time.Time) {
+	movedSince := user.IdleKnown && user.Idle < deadline.Elapsed(a.since, now)
+	isAway := user.Locked || user.IdleKnown && user.Idle >= absence
+	a.missed = isAway && !movedSince
+	a.settled = a.missed || movedSince || !user.IdleKnown
+}

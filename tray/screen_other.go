@@ -1,0 +1,7 @@
+//go:build !linux
+
+package tray
+
+import "context"
+
+func screenRows(context.Context) int { return 0 }
