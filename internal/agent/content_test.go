@@ -119,7 +119,8 @@ func TestADecisionGrantsNothingBesidesItself(t *testing.T) {
 		{"ExitPlanMode", "{\n\"plan\": \"p\"}", session.Decision{Verb: session.AllowOnce},
 			`{"behavior":"allow","updatedInput":{"plan":"p"}}`},
 		{"AskUserQuestion", twoQuestions, replies(session.QueryReply{Text: "neither"}, picks(0, 1)),
-			`{"behavior":"allow","updatedInput":{"answers":{"Many?":"C, D","One?":"neither"},` + twoQuestions[1:] + `}`},
+			`{"behavior":"allow","updatedInput":{"answers":{"Many?":"C, D","One?":"neither"},` +
+				twoQuestions[1:] + `}`},
 	} {
 		choice, err := Default.Decide(askedOf(t, c.tool, c.input), c.decision)
 		want := `{"hookSpecificOutput":{"decision":` + c.want + `,"hookEventName":"PermissionRequest"}}`

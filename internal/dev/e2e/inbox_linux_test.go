@@ -1,0 +1,205 @@
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"beckon/internal/dev/rig"
+	"beckon/internal/session"
+)
+
+const consentBanner = "Did you just answer in the inbox?"
+
+// openShell starts a shell in a pane, as the user's own terminal.
+func (u *user) openShell() *rig.Pane {
+	shell := u.StartPane("env", "PS1=ready$ ", "bash", "--norc")
+	shell.Await("ready$")
+	return shell
+}
+
+// openInbox starts an inbox from a shell of its own.
+func (u *user) openInbox() *rig.Pane {
+	shell := u.openShell()
+	shell.Submit(beckon + " inbox")
+	return shell
+}
+
+// read waits until the inbox shows the texts, and then until it takes a key.
+func read(inbox *rig.Pane, texts ...string) {
+	for _, text := range texts {
+		inbox.Await(text)
+	}
+	time.Sleep(time.Second)
+}
+
+func (u *user) letItAnswer() {
+	u.t.Helper()
+	u.awaitButtons(consentBanner, "Let it answer", "No")
+	readRequest()
+	u.PressButton("Let it answer")
+}
+
+func (u *user) awaitFile(name, content string) {
+	u.t.Helper()
+	rig.Eventually(u.t, name+" to hold "+content, func() bool { return u.exists(name) && u.read(name) == content })
+}
+
+// typeAnswer gives a reason or a free answer.
+func typeAnswer(inbox *rig.Pane, words string) {
+	inbox.Press("r")
+	inbox.Await("Enter send")
+	inbox.Submit(words)
+}
+
+func TestTheInboxAllowsOnceForTheSessionAndForGood(t *testing.T) {
+	u, claude := withClaude(t)
+	inbox := u.openInbox()
+	const settings = "api/.claude/settings.local.json"
+
+	claude.Submit("BASH touch once ;; BASH touch again ;; BASH touch again ;; BASH touch always ;; WRITE written")
+	read(inbox, "touch once", "Run a test command", "Bash(touch once)")
+	inbox.Press("a")
+	inbox.Await("Let it answer")
+	u.Screenshot("inbox-consent")
+	if u.exists("api/once") {
+		t.Fatal("the command ran with no consent")
+	}
+	u.letItAnswer()
+	u.awaitFile("api/once", "")
+
+	read(inbox, "Bash(touch again)")
+	inbox.Press("s")
+	read(inbox, "Bash(touch always)") // the same command did not ask again, and another one does
+	if u.exists(settings) {
+		t.Errorf("a rule for the session was saved: %s", u.read(settings))
+	}
+	inbox.Press("A", "y")
+
+	read(inbox, "written", "hello") // a write still asks: the agent's suggestion to accept edits was not taken
+	var saved any
+	_ = json.Unmarshal([]byte(u.read(settings)), &saved)
+	if got := fmt.Sprint(saved); got != "map[permissions:map[allow:[Bash(touch always)]]]" {
+		t.Errorf("the saved settings are %s", got)
+	}
+	inbox.Press("d")
+	claude.Await("Rejected write")
+	u.awaitState("api", "idle")
+	if u.exists("api/written") {
+		t.Error("the denied file was written")
+	}
+}
+
+func TestTheInboxAnswersAnEditAnMCPCallAndARefusal(t *testing.T) {
+	u := installedUser(t, "claude")
+	servers := u.Write("mcp.json",
+		`{"mcpServers": {"hub": {"command": "python3", "args": ["`+rig.Script("mock_mcp.py")+`"]}}}`)
+	u.Write("api/a.txt", "above\none\nbelow\n")
+	claude := u.openClaude("--mcp-config", servers)
+	inbox := u.openInbox()
+
+	edit := func(from, to string) string {
+		return fmt.Sprintf(` ;; TOOL Edit {"file_path":"a.txt","old_string":%q,"new_string":%q}`, from, to)
+	}
+	claude.Submit(`TOOL Read {"file_path":"a.txt"}` + edit("one", "two") + edit("two", "three"))
+	read(inbox, "above", "two", "below", "a.txt)")
+	inbox.Press("s")
+	u.letItAnswer()
+	u.awaitFile("api/a.txt", "above\nthree\nbelow\n") // the rule has covered the second edit
+	u.AwaitBanner(done)
+
+	const call = `TOOL mcp__hub__get_issue {"repository":"shop"}`
+	claude.Submit(call + " ;; " + call + " ;; BASH touch refused ;; SAY It went on")
+	read(inbox, "repository", "shop", "mcp__hub__get_issue")
+	inbox.Press("s")
+	read(inbox, "touch refused")
+	typeAnswer(inbox, "use the other folder")
+	claude.Await("use the other folder")
+	u.AwaitBanner(done, "It went on")
+	if u.exists("api/refused") {
+		t.Error("the refused command ran")
+	}
+}
+
+func TestTheInboxAnswersQuestionsAndApprovesAPlan(t *testing.T) {
+	u, claude := withClaude(t, "--permission-mode", "plan")
+	inbox := u.openInbox()
+	question := func(text string, several bool, first, second string) string {
+		const form = `{"question":%q,"header":"H","multiSelect":%v,"options":` +
+			`[{"label":%q,"description":"d"},{"label":%q,"description":"d"}]}`
+		return fmt.Sprintf(form, text, several, first, second)
+	}
+	claude.Submit(`TOOL AskUserQuestion {"questions":[` + question("Size?", false, "Small", "Large") + "," +
+		question("Extras?", true, "Milk", "Sugar") + "]} ;; ASK ;; WRITE {plan} ;; PLAN ;; WRITE after")
+	read(inbox, "Size?", "Extras?")
+	inbox.Press("2", "1", "2", "Enter")
+	u.letItAnswer()
+	claude.Await("→ Large")
+	claude.Await("→ Milk, Sugar")
+
+	read(inbox, "Which colour?")
+	typeAnswer(inbox, "Teal")
+	claude.Await("→ Teal")
+
+	u.AwaitBanner("Has a plan to review")
+	read(inbox, "planFilePath", "hello")
+	inbox.Press("a")
+	claude.Await("Approved Claude's plan")
+	u.AwaitBanner(asks, "after") // the approval has not switched to accepting edits
+}
+
+func TestReviewOpensAnInboxThatMayAnswerAndThenRaisesIt(t *testing.T) {
+	u := newDesktopUser(t)
+	u.Env = append(u.Env, "TERMINAL=xterm")
+	u.Run(beckon, "install", "--hooks-only")
+	u.startApp()
+	claude := u.openClaude()
+	review := func(file string) (window string) {
+		u.awaitButtons(file, "Review", "Deny")
+		u.PressButton("Review")
+		rig.Eventually(t, "the inbox's window", func() bool {
+			return u.Try("xdotool", "getactivewindow", "getwindowname") == "Beckon inbox"
+		})
+		readRequest()
+		u.Screenshot("inbox-review")
+		u.Run("xdotool", "key", "a")
+		u.awaitFile(filepath.Join("api", file), "hello\n")
+		return u.ActiveWindow()
+	}
+
+	claude.Submit("WRITE first ;; WRITE second")
+	opened := review("first")
+	u.OpenXterm("sleep", "600")
+	if raised := review("second"); raised != opened {
+		t.Error("a second inbox was opened")
+	}
+	u.Run("xdotool", "key", "q")
+	if strings.Contains(strings.Join(u.titles(), "\n"), consentBanner) {
+		t.Error("the inbox that Beckon opened had to ask")
+	}
+}
+
+func TestTheInboxShowsWhatItCannotAnswerAndOutlivesTheApp(t *testing.T) {
+	u := newUser(t)
+	far := adopt(t, &rig.Desktop{Account: rig.NewAccount(t)})
+	u.startApp()
+	u.addRelay("box", far)
+	far.awaitHolderOtherThan(session.Process{})
+	inbox := u.openInbox()
+
+	far.ask("web", "echo "+strings.Repeat("x", 40_000)+" the-end\x1b[2J")
+	read(inbox, "runs on box")
+	inbox.Press("G")
+	inbox.Await("the-end")
+
+	u.Write(".config/beckon/config.toml", "hide_details = true\n")
+	rig.Eventually(t, "the details to go", func() bool { return !strings.Contains(inbox.Screen(), "xxxx") })
+	u.quitApp()
+	inbox.Await("Beckon is not running")
+	u.startApp()
+	u.ask("api", "make")
+	inbox.Await("api")
+}
