@@ -30,7 +30,7 @@ export default [
   {
     // osascript calls the function named run.
     files: ["internal/focus/terminal/*.js", ".github/self-test/*.js"],
-    languageOptions: { sourceType: "script", globals: readonly("Application", "delay") },
+    languageOptions: { sourceType: "script", globals: readonly("Application", "delay", "ObjC", "$") },
     rules: { "no-unused-vars": ["error", { varsIgnorePattern: "^run$" }] },
   },
 ];

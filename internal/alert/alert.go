@@ -10,14 +10,6 @@ import (
 	"beckon/internal/session"
 )
 
-const (
-	// focusPatience is how long a new alert waits to learn whether its pane is being watched.
-	focusPatience = 500 * time.Millisecond
-	// pollEvery paces the focus checks, and with them reminders, Away alerts and the end of a mute.
-	// There are none while no session has anything to tell.
-	pollEvery = time.Second
-)
-
 // Alerts tracks what the user has been told. One goroutine owns it.
 type Alerts struct {
 	policy         Policy
@@ -28,8 +20,12 @@ type Alerts struct {
 
 	unchecked      []*episode // new, and not yet handed out by NeedFocusCheck
 	focusDeadlines deadline.Queue[*episode]
-	nextPoll       time.Time
-	pollDue        bool
+	checks         deadline.Queue[*episode] // when each needs its next focus check
+	checkAllAt     time.Time
+	checkDue       bool
+	observed       time.Time // when presence was learned
+	advanced       time.Time // when Advance last ran
+	idleRetried    int
 
 	orders    []Order
 	decisions []Decision
@@ -43,6 +39,7 @@ type episode struct {
 	focusKnown bool // the desktop has said whether its pane is watched
 	focusLate  bool // the desktop took too long to say
 	watched    bool
+	unsteady   bool   // as in session.Sight
 	suppressed Reason // why it is never to be announced, or ""
 
 	hereID    string    // of the Here alert that tells of it now, or ""
@@ -105,9 +102,6 @@ func (a *Alerts) Update(s session.Session, now time.Time) {
 }
 
 func (a *Alerts) begin(s session.Session, now time.Time) {
-	if len(a.episodes) == 0 {
-		a.nextPoll = now.Add(pollEvery)
-	}
 	e := &episode{Session: s, arrived: now, suppressed: a.policy.whyUnworthy(s)}
 	a.episodes[s.Key] = e
 	a.unchecked = append(a.unchecked, e)
@@ -121,31 +115,8 @@ func (a *Alerts) end(e *episode) {
 	a.withdrawHere(e)
 	a.withdrawAway(e)
 	a.focusDeadlines.Set(e, time.Time{})
+	a.checks.Set(e, time.Time{})
 	delete(a.episodes, e.Key)
-}
-
-// Next is when Advance has something to do, or the zero time.
-func (a *Alerts) Next() time.Time {
-	if len(a.episodes) == 0 {
-		return time.Time{}
-	}
-	return deadline.Earliest(a.nextPoll, a.focusDeadlines.Next())
-}
-
-// Advance does what was waiting for time to pass.
-func (a *Alerts) Advance(now time.Time) {
-	for _, e := range a.focusDeadlines.Due(now) {
-		e.focusLate = true // when Beckon cannot tell, it alerts
-		a.consider(e, now)
-	}
-	if len(a.episodes) == 0 || now.Before(a.nextPoll) {
-		return
-	}
-	a.nextPoll = now.Add(pollEvery)
-	a.pollDue = true
-	for _, e := range a.episodes {
-		a.consider(e, now)
-	}
 }
 
 // SessionOf returns the key of the session that a Here alert leads to, or "".

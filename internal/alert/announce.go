@@ -17,6 +17,7 @@ func (a *Alerts) consider(e *episode, now time.Time) {
 	if !e.focusKnown && !e.focusLate {
 		return
 	}
+	defer a.schedule(e, now)
 	if reason := e.whySilent(muted); reason != "" {
 		a.decide(e, false, reason)
 		a.withdrawHere(e)

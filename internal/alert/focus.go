@@ -3,13 +3,18 @@ package alert
 import (
 	"time"
 
+	"beckon/internal/deadline"
 	"beckon/internal/session"
 )
 
-// keyboardIdle is how long after the last input the user still counts as at the keyboard.
-const keyboardIdle = 30 * time.Second
+const (
+	// timePerByte is the pace of reading: about 200 words a minute. A script with larger characters is read slower.
+	timePerByte = 50 * time.Millisecond
+	// longestReading bounds how long a long reply can hold back its alert in front of an empty chair.
+	longestReading = 3 * time.Minute
+)
 
-// NeedFocusCheck returns the sessions that Observe should now hear about: new ones at once, and all once a second.
+// NeedFocusCheck returns the sessions that Observe should now hear about: new ones first, and all when a check is due.
 func (a *Alerts) NeedFocusCheck() (sessions []session.Session) {
 	for _, e := range a.unchecked {
 		if a.episodes[e.Key] == e {
@@ -17,8 +22,8 @@ func (a *Alerts) NeedFocusCheck() (sessions []session.Session) {
 		}
 	}
 	a.unchecked = nil
-	if len(sessions) == 0 && a.pollDue {
-		a.pollDue = false
+	if len(sessions) == 0 && a.checkDue {
+		a.checkDue = false
 		for _, e := range a.episodes {
 			sessions = append(sessions, e.Session)
 		}
@@ -26,27 +31,57 @@ func (a *Alerts) NeedFocusCheck() (sessions []session.Session) {
 	return sessions
 }
 
-// AtKeyboard reports whether the user is known to be there. If not, no pane is watched.
-func AtKeyboard(p session.Presence) bool { return p.IdleKnown && p.Idle < keyboardIdle && !p.Locked }
+// AtKeyboard reports whether the user is known to be there. If not, it does not matter what is in front.
+func AtKeyboard(p session.Presence) bool {
+	return p.IdleKnown && p.Idle < session.KeyboardIdle && !p.Locked
+}
 
-// Observe takes the result of a focus check: the user's presence, and for each session whether its pane is in front.
-func (a *Alerts) Observe(p session.Presence, sessions []session.Session, inFront []bool, now time.Time) {
+// Observe takes the result of a focus check: the user's presence, and the sight of each session's pane.
+func (a *Alerts) Observe(p session.Presence, sessions []session.Session, sights []session.Sight, now time.Time) {
 	a.presence = p
+	a.observed = now
+	a.retryUnknownIdle(now)
 	for i, s := range sessions {
 		e := a.episodes[s.Key]
 		if e == nil || e.Episode != s.Episode {
 			continue
 		}
-		watched := AtKeyboard(p) && inFront[i]
+		watched := a.isWatched(e, sights[i], now)
 		if e.State != session.Waiting && e.seenByUser(watched, p, now) {
 			e.suppressed = Seen
 			a.orders = append(a.orders, Order{Verb: Visit, Key: e.Key})
 		}
 		e.focusKnown = true
 		e.watched = watched
+		e.unsteady = sights[i].Unsteady
 		a.focusDeadlines.Set(e, time.Time{})
 		a.consider(e, now)
 	}
+}
+
+// isWatched reports whether the user has the episode before their eyes.
+// A wait takes keys to answer, so it is not enough that it is on screen.
+func (a *Alerts) isWatched(e *episode, sight session.Sight, now time.Time) bool {
+	switch {
+	case !AtKeyboard(a.presence):
+		mayBeReading := e.watched && a.presence.IdleKnown && !a.presence.Locked
+		return mayBeReading && a.readingLeft(e, now) > 0
+	case e.State == session.Waiting:
+		return sight.Watched
+	}
+	return sight.OnScreen()
+}
+
+// readingLeft is how much longer a user who touches nothing may be reading the reply.
+func (a *Alerts) readingLeft(e *episode, now time.Time) time.Duration {
+	if e.State != session.Done || e.Content == nil {
+		return 0
+	}
+	needed := time.Duration(len(e.Content.Markdown)) * timePerByte
+	if e.Content.TooLarge {
+		needed = longestReading
+	}
+	return min(needed, longestReading, a.policy.AwayAfter) - deadline.Elapsed(e.arrived, now)
 }
 
 // seenByUser reports whether a new focus check shows that the user has seen the episode.

@@ -48,31 +48,32 @@ func (u *ui) rememberFront(s session.Session) {
 
 // startFocusCheck starts the check that the alerts ask for, unless the last one is still running.
 func (u *ui) startFocusCheck() {
+	u.followWhileNeeded()
 	if u.checkingFocus {
 		return
 	}
 	if sessions := u.alerts.NeedFocusCheck(); len(sessions) > 0 {
 		u.checkingFocus = true
-		go u.checkFocus(sessions)
+		go u.checkFocus(u.following.look, sessions)
 	}
 }
 
 // checkFocus finds out whether the user is there and, if so, at which of these sessions. It runs off the loop.
-func (u *ui) checkFocus(sessions []session.Session) {
+func (u *ui) checkFocus(look Look, sessions []session.Session) {
 	ctx, cancel := context.WithTimeout(u.ctx, desktopTimeout)
 	defer cancel()
 	user := u.desktop.Presence(ctx)
-	inFront := make([]bool, len(sessions))
+	sights := make([]session.Sight, len(sessions))
 	if alert.AtKeyboard(user) {
 		targets := make([]focus.Target, len(sessions))
 		for i, s := range sessions {
 			targets[i] = targetToWatch(s)
 		}
-		inFront = u.desktop.Watched(ctx, targets)
+		sights = look(ctx, targets)
 	}
 	u.post(func() {
 		u.checkingFocus = false
-		u.alerts.Observe(user, sessions, inFront, u.now)
+		u.alerts.Observe(user, sessions, sights, u.now)
 	})
 }
 

@@ -62,7 +62,7 @@ type core struct {
 	stale       bool // the subscribers need a refresh
 	refreshed   time.Time
 	refreshWait time.Duration
-	lastBusy    time.Time // the last event or refresh
+	lastBusy    time.Time // the last event or change
 }
 
 func newCore(ctx context.Context, clock func() time.Time, log *slog.Logger) *core {
@@ -148,6 +148,7 @@ func (c *core) apply(events []session.Event) {
 // markRestored says that the sessions of the last run are on the board.
 func (c *core) markRestored() {
 	c.restored = true
+	c.lastBusy = c.now
 	c.stale = true
 }
 
@@ -179,6 +180,7 @@ func (c *core) publish() {
 	}
 	for _, changed := range changes.Changed {
 		c.stale = true
+		c.lastBusy = c.now
 		c.logMove(changed)
 		for _, s := range c.subscribers {
 			s.changed(changed)
@@ -212,7 +214,6 @@ func (c *core) refreshSubscribers() {
 	c.stale = false
 	c.refreshed = c.now
 	c.refreshWait = pause
-	c.lastBusy = c.now
 	for _, s := range c.subscribers {
 		s.refresh(sessions)
 	}

@@ -21,11 +21,13 @@ type Notifier interface {
 	Close()
 }
 
-// Desktop is what the ui asks of the user's desktop, apart from banners. Only ShowMenu is called on the loop.
+// Desktop is what the ui asks of the user's desktop, apart from banners. ShowMenu and Follow run on the loop.
 type Desktop struct {
 	ShowMenu func(tray.Menu)
 	Presence func(context.Context) session.Presence
-	Watched  func(context.Context, []focus.Target) []bool
 	Front    func(context.Context, session.Place) session.PromptWindow
 	Raise    func(context.Context, focus.Target) error
+	// Follow has changed called whenever the user's presence or the result of a look may have changed, until ctx ends.
+	// It returns at once. Wait returns after ctx has ended, when nothing of Beckon's is left in the desktop.
+	Follow func(ctx context.Context, changed func()) (look Look, wait func())
 }

@@ -47,6 +47,7 @@ type ui struct {
 	clearedAsleep []session.Session   // rows of a sleeping link that are to leave
 
 	inboxes       inboxes
+	following     following
 	checkingFocus bool
 	prompts       map[string]int64 // each session's last prompt, by key
 	unreached     map[string]int64 // the episode in which a click failed to reach a session, by key
@@ -63,7 +64,7 @@ func newUI(a *app, notices io.Writer) *ui {
 	u.desktop = Desktop{
 		ShowMenu: u.tray.Show,
 		Presence: presence.Read,
-		Watched:  focus.Watched,
+		Follow:   followRealDesktop,
 		Front:    focus.Front,
 		Raise:    focus.Raise,
 	}
@@ -99,6 +100,7 @@ func (u *ui) close() {
 	ending := u.setRemotes(nil)
 	u.outputs.Close()
 	u.notifier.Close()
+	u.following.running.Wait()
 	for _, ended := range ending {
 		<-ended
 	}

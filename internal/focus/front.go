@@ -117,11 +117,12 @@ func frontPane(ctx context.Context, cache *query.Cache, panes []proc.Info) sessi
 	for i, pane := range panes {
 		targets[i].Place = Locate(pane.PID, nil)
 	}
-	looks := lookAtEach(ctx, cache, targets)
+	var once *Watcher
+	looks := once.lookAtEach(ctx, cache, targets)
 
 	var watched, typed []session.Process
 	for i, pane := range panes {
-		if looks[i].watched {
+		if looks[i].Watched {
 			watched = append(watched, pane.Process)
 		}
 		if justTyped(pane.TTY) {

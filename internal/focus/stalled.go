@@ -10,10 +10,10 @@ import (
 )
 
 // stallMemory is how long a session counts as stalled after a look at it ran out of time.
-// It covers the gap between two rounds of the app, which asks every second while a session waits.
+// It covers the gap between two rounds of the app, which keeps asking about a stalled session.
 var stallMemory = 5 * time.Second
 
-// stalled holds the sessions that Watched does not wait for.
+// stalled holds the sessions that Look does not wait for.
 var stalled = stallList{until: map[stallKey]time.Time{}}
 
 type stallList struct {

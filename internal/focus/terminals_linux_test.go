@@ -173,6 +173,12 @@ func TestKitty(t *testing.T) {
 	s.watching(split, a, tab, second)
 	s.explains(a, "the tab of kitty on X11", "")
 
+	t.Log("the other split is on screen, until one of them fills the tab")
+	events := s.follow(a)
+	events.await(beside)
+	s.Run("kitty", "@", "--to", socket, "goto-layout", "stack")
+	events.await(inAnyTab)
+
 	t.Log("remote control is off, and the other kitty's socket has leaked")
 	closed, _ := s.open(d.ActiveWindow, "closed", "kitty")
 	closed.Place.Env["KITTY_LISTEN_ON"] = socket

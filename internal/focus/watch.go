@@ -2,61 +2,29 @@ package focus
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"beckon/internal/focus/desktop"
 	"beckon/internal/focus/query"
 	"beckon/internal/focus/terminal"
+	"beckon/internal/session"
 )
 
-// Watched reports for each target whether its own pane has the keyboard. The answer is false when
-// that cannot be told, as for a remote session outside WSL: the other machine may be showing another pane.
-//
-// A hung program holds up only the first call. Later ones answer false for its sessions at once,
-// and look at those in the background until it answers again.
-func Watched(ctx context.Context, targets []Target) []bool {
-	awaited := slices.Clone(targets)
-	var retry []Target
-	for i, t := range targets {
-		if stalled.has(t) {
-			awaited[i] = Target{} // it has no place, so the answer is false at once
-			retry = append(retry, t)
-		}
-	}
-	if len(retry) > 0 && retrying.TryLock() {
-		go func() {
-			defer retrying.Unlock()
-			lookAndNoteStalls(context.WithoutCancel(ctx), retry)
-		}()
-	}
+// This file finds out whether a session is in front. It asks the desktop first, which costs little,
+// and a terminal or a multiplexer only if the answer leaves that open.
 
-	watched := make([]bool, len(targets))
-	for i, result := range lookAndNoteStalls(ctx, awaited) {
-		watched[i] = result.watched
-	}
-	return watched
-}
-
-// retrying is held during a look in the background, so that a hung program has only one such question open.
-var retrying sync.Mutex
-
-// A look is what came of asking whether one session is watched.
+// A look is what came of asking about one session, or about one layer around it.
 type look struct {
-	watched  bool
+	session.Sight
 	timedOut bool
-}
-
-func lookAndNoteStalls(ctx context.Context, targets []Target) []look {
-	ctx, cache, cancel := query.Start(ctx, query.LookLimit)
-	defer cancel()
-	looks := lookAtEach(ctx, cache, targets)
-	stalled.update(targets, looks)
-	return looks
+	// unlisted says that the desktop does not list the terminal's windows, so that only a multiplexer could tell.
+	unlisted bool
+	// attachable is a multiplexer that the user could attach to in the terminal in front, with no change of focus.
+	attachable *terminal.Host
 }
 
 // lookAtEach looks at all targets at once, so that a hung program costs only its own sessions their answer.
-func lookAtEach(ctx context.Context, cache *query.Cache, targets []Target) []look {
+func (w *Watcher) lookAtEach(ctx context.Context, cache *query.Cache, targets []Target) []look {
 	looks := make([]look, len(targets))
 	var looking sync.WaitGroup
 	for i, t := range targets {
@@ -64,7 +32,7 @@ func lookAtEach(ctx context.Context, cache *query.Cache, targets []Target) []loo
 			continue
 		}
 		looking.Go(func() {
-			looks[i].watched = targetWatched(ctx, cache, t)
+			looks[i] = w.lookAtTarget(ctx, cache, t)
 			looks[i].timedOut = ctx.Err() != nil
 		})
 	}
@@ -72,71 +40,169 @@ func lookAtEach(ctx context.Context, cache *query.Cache, targets []Target) []loo
 	return looks
 }
 
-func targetWatched(ctx context.Context, cache *query.Cache, t Target) bool {
-	// To find a pane in WSL takes a walk through all processes, which is too much for every second of a long wait.
-	if t.WTSession != "" && consoleTabInFront(ctx, cache) {
-		t = withWSLPane(ctx, cache, t)
+func (w *Watcher) lookAtTarget(ctx context.Context, cache *query.Cache, t Target) (result look) {
+	if t.WTSession != "" {
+		result.Unsteady = !w.follow(ctx, cache, nil)
+		// To find a pane in WSL takes a walk through all processes, so that waits until a console is in front.
+		if consoleTabInFront(ctx, cache) {
+			result.Unsteady = true
+			t = withWSLPane(ctx, cache, t)
+		}
 	}
 	if t.Remote {
-		return false
+		return result
 	}
 	l, err := layerOf(ctx, cache, t)
-	return err == nil && l.watched(ctx)
+	if err != nil {
+		return look{}
+	}
+	return w.lookAt(ctx, l)
 }
 
-func (l layer) watched(ctx context.Context) bool {
+func (w *Watcher) lookAt(ctx context.Context, l layer) look {
 	if !l.Direct() {
-		return false
+		return look{}
 	}
+	followed := w.follow(ctx, l.Cache, l.Env)
 	if l.Multiplexer != nil {
-		return l.paneWatched(ctx)
+		return w.lookAtPane(ctx, l)
 	}
-	return !l.Terminal.Editor && l.tabWatched(ctx)
-}
-
-func (l layer) tabWatched(ctx context.Context) bool {
 	own := l.Windows(ctx)
-	front, inFront := desktop.Front(own)
-	_, hidesWindows := l.Desktop(ctx).(desktop.TitleRaiser)
-	onlyTerminalKnows := hidesWindows && len(own) == 0
-	if !inFront && !onlyTerminalKnows {
-		return false
+	var result look
+	switch {
+	case l.Terminal.Editor:
+		result.Sight = l.editorSight(ctx, own)
+	case len(own) == 0:
+		result = l.lookWithoutWindows(ctx)
+	default:
+		result.Sight = l.tabSight(ctx, own)
 	}
-
-	tab, err := l.Inspect(ctx)
-	if tab.Focused || tab.Latest && inFront {
-		return true
+	if len(own) > 0 && !followed {
+		result.Unsteady = true
 	}
-	w, ok := l.CertainWindow(own, tab)
-	if !ok {
-		w, ok = findPromptWindow(l.Prompt, own)
-	}
-	if !ok || !inFront || w.ID != front.ID {
-		return false
-	}
-	if err == nil {
-		return tab.Current
-	}
-	// An unknown program may be an editor, but only a terminal sets WINDOWID.
-	if l.Terminal == terminal.Other && !l.InWindowID(w) {
-		return false
-	}
-	// With as many windows as tabs, no tab is behind another.
-	return l.TabCount() == len(own)
+	return result
 }
 
-func (l layer) paneWatched(ctx context.Context) bool {
+// sightOf is what a terminal's answer proves, whichever of its windows holds the tab.
+func sightOf(tab terminal.TabState, inFront bool) session.Sight {
+	watched := tab.Focused || tab.Latest && inFront
+	return session.Sight{Watched: watched, Beside: tab.Beside && inFront, Unsteady: !tab.Signalled}
+}
+
+// editorSight takes only the editor's word, since its window shows more than terminals.
+func (l layer) editorSight(ctx context.Context, own []desktop.Window) session.Sight {
+	_, inFront := desktop.Front(own)
+	tab, err := l.Inspect(ctx)
+	if err != nil || !inFront && !tab.Focused {
+		return session.Sight{}
+	}
+	return sightOf(tab, inFront)
+}
+
+// lookWithoutWindows is for a desktop that hides its windows from other programs, as Wayland does.
+func (l layer) lookWithoutWindows(ctx context.Context) look {
+	if l.Terminal.KnowsFocus {
+		if tab, err := l.Inspect(ctx); err == nil {
+			return look{Sight: sightOf(tab, tab.Beside)}
+		}
+	}
+	return look{unlisted: l.Terminal != terminal.Other}
+}
+
+func (l layer) tabSight(ctx context.Context, own []desktop.Window) session.Sight {
+	front, inFront := desktop.Front(own)
+	if !inFront {
+		return session.Sight{}
+	}
+	tab, err := l.Inspect(ctx)
+	sight := sightOf(tab, true)
+	if sight.OnScreen() {
+		return sight
+	}
+	window, ok := l.CertainWindow(own, tab)
+	if !ok {
+		window, ok = findPromptWindow(l.Prompt, own)
+	}
+	switch {
+	case !ok:
+	case window.ID != front.ID:
+		return session.Sight{}
+	case err == nil:
+		sight.Watched = tab.Current
+	// An unknown program may be an editor, but only a terminal sets WINDOWID.
+	case l.Terminal != terminal.Other || l.InWindowID(window):
+		// With as many windows as tabs, no tab is behind another.
+		sight.Watched = l.TabCount() == len(own)
+	}
+	return sight
+}
+
+func (w *Watcher) lookAtPane(ctx context.Context, l layer) (result look) {
+	mayShow := true
+	if l.Multiplexer.StartsProgram {
+		mayShow, result.Unsteady = w.lookAtClientProcesses(ctx, l)
+	}
+	if mayShow {
+		result.Sight = w.paneSight(ctx, l)
+	}
+	if !result.Unsteady && l.terminalMayBeInFront(ctx) {
+		result.attachable = l.Host
+	}
+	return result
+}
+
+// lookAtClientProcesses reports whether any client of a multiplexer may be on screen, without asking the multiplexer.
+func (w *Watcher) lookAtClientProcesses(ctx context.Context, l layer) (mayShow, unsteady bool) {
+	clients := query.Remember(l.Cache, l.Process, func() (clients []terminal.Client) {
+		for _, p := range l.Cache.Processes() {
+			if p.TTY != "" && terminal.MultiplexerOf(p, nil) == l.Multiplexer && mayServe(l.Cache, l.Process.PID, p) {
+				clients = append(clients, terminal.Client{PID: p.PID})
+			}
+		}
+		return clients
+	})
+	for _, c := range clients {
+		if outer, err := l.through(ctx, c); err == nil {
+			around := w.lookAt(ctx, outer)
+			mayShow = mayShow || around.OnScreen() || around.unlisted
+			unsteady = unsteady || around.Unsteady
+		}
+	}
+	return mayShow, unsteady
+}
+
+func (w *Watcher) paneSight(ctx context.Context, l layer) (sight session.Sight) {
 	pane, err := l.Pane(ctx)
 	if err != nil {
-		return false
+		return session.Sight{}
 	}
 	for _, c := range pane.Clients(ctx) {
-		if !c.Showing {
+		outer, err := l.through(ctx, c)
+		if err != nil {
 			continue
 		}
-		if outer, err := l.through(ctx, c); err == nil && outer.watched(ctx) {
-			return true
+		around := w.lookAt(ctx, outer)
+		if around.unlisted && c.TellsFocus {
+			around.Watched = c.Focused
+			// The terminal tells the multiplexer of its focus by way of the tty.
+			around.Unsteady = !c.Focused && w != nil && !w.tripwires.onInput(outer.TTY())
 		}
+		// No multiplexer tells when a client turns to another pane.
+		sight.Unsteady = sight.Unsteady || around.Unsteady || around.OnScreen()
+		sight.Watched = sight.Watched || around.Watched && c.Showing
+		sight.Beside = sight.Beside || around.OnScreen() && (c.Showing || c.Beside)
 	}
-	return false
+	sight.Beside = sight.Beside && !sight.Watched
+	return sight
+}
+
+func (l layer) terminalMayBeInFront(ctx context.Context) bool {
+	d := l.Desktop(ctx)
+	windows := desktop.Snapshot(ctx, l.Cache, d)
+	front, known := desktop.Front(windows)
+	if !known {
+		_, hidesWindows := d.(desktop.TitleRaiser)
+		return hidesWindows
+	}
+	return query.Remember(l.Cache, front, func() bool { return len(tabsOfWindowOwner(l.Cache, windows, front)) > 0 })
 }

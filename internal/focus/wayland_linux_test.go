@@ -67,6 +67,16 @@ func TestSwayWithFoot(t *testing.T) {
 	reach(a, windowA)
 	s.explains(a, "the window of foot on sway", "")
 
+	t.Log("changes of focus come as events")
+	events := s.follow(b)
+	events.await(steady)
+	reach(b, windowB)
+	events.await(inFront)
+	s.Run("swaymsg", "workspace empty")
+	events.await(steady)
+	reach(b, windowB)
+	events.await(inFront)
+
 	t.Log("one server owns the windows")
 	s.start([]string{"foot", "--server"})
 	s.awaitFile("foot*.sock")
@@ -114,6 +124,21 @@ func TestPlasmaWithKonsole(t *testing.T) {
 	active(a, "1")
 	s.watching(a, b)
 	s.explains(a, "the tab of Konsole on KDE Plasma", "")
+
+	t.Log("one script stays loaded, and tells of each change of focus")
+	followerIsLoaded := func() string {
+		return s.Run("busctl", "--user", "call", "org.kde.KWin", "/Scripting", "org.kde.kwin.Scripting",
+			"isScriptLoaded", "s", "beckonFollower")
+	}
+	events := s.follow(b)
+	events.await(steady)
+	equal(t, "isScriptLoaded", followerIsLoaded(), "b true")
+	s.raise(b)
+	events.await(inFront)
+	s.raise(a)
+	events.await(steady)
+	events.stop()
+	rig.Eventually(t, "the script to be unloaded", func() bool { return followerIsLoaded() == "b false" })
 
 	t.Log("a hidden tab, in one of two windows of a process")
 	call(a, "/Windows/1", "org.kde.konsole.Window", "newSession")

@@ -13,8 +13,10 @@ import (
 )
 
 const (
-	// heartbeat must be well within the ten seconds of silence after which a held hook leaves.
-	heartbeat = 3 * time.Second
+	// heartbeat must be within the ten seconds of silence after which a held hook leaves. Each one wakes the app.
+	heartbeat = 8 * time.Second
+	// writeLimit is how long a hook may take to accept a line.
+	writeLimit = 3 * time.Second
 	// leftGrace delays the news that a hook has left. The agent ends a hook when the user says No.
 	// The status file then withdraws the banner, which should not first be redrawn without its buttons.
 	leftGrace = time.Second
@@ -92,16 +94,21 @@ func (h *Hold) Keep(hook net.Conn, checkApp func()) (answered bool) {
 		case <-beat.C:
 			checkApp()
 			reply(hook, ipc.ReplyHold)
-			beat.Reset(heartbeat)
+			beat.Reset(untilNextBeat())
 		}
 	}
 }
+
+// untilNextBeat puts the heartbeats of all holds on the same moments, so that the app wakes once for them all.
+func untilNextBeat() time.Duration { return heartbeat - time.Since(firstBeat)%heartbeat }
+
+var firstBeat = time.Now()
 
 // LetGo tells a hook that it need not wait.
 func LetGo(hook net.Conn) { _, _ = io.WriteString(hook, "ok\n") } // a hook that has left needs no word
 
 func reply(hook net.Conn, line string) bool {
-	_ = hook.SetWriteDeadline(time.Now().Add(heartbeat))
+	_ = hook.SetWriteDeadline(time.Now().Add(writeLimit))
 	_, err := io.WriteString(hook, line+"\n")
 	return err == nil
 }

@@ -1,6 +1,6 @@
 // Package presence tells whether the user is at the machine and wants to be
 // disturbed. It only asks: it changes no setting, starts no service, and does
-// nothing between two calls of Read.
+// nothing outside a call of Read or Follow.
 package presence
 
 import (
@@ -14,6 +14,8 @@ import (
 const (
 	// budget is how long Read may hold up a banner.
 	budget = 100 * time.Millisecond
+	// idleBudget replaces it while no source has told the idle time, without which the user would count as gone.
+	idleBudget = time.Second
 	// fresh is how long a source's last answer is used while its next one is late.
 	// Otherwise a busy moment would look like a user who left.
 	fresh = 3 * time.Second
@@ -24,14 +26,20 @@ const (
 var system = newReader(sources)
 
 // Read asks every source at once, and returns what they said within about
-// 100 ms or before ctx ended. It may be called from several goroutines.
+// 100 ms, or a second if the idle time is late, or before ctx ended. It may be called from several goroutines.
 //
 // Call it once at start: Wayland compositors other than GNOME's count idle time
 // only from the first call.
 func Read(ctx context.Context) session.Presence {
-	ctx, cancel := context.WithTimeout(ctx, budget)
+	brief, cancel := context.WithTimeout(ctx, budget)
 	defer cancel()
-	return system.read(ctx)
+	state := system.read(brief)
+	if state.IdleKnown || brief.Err() == nil {
+		return state
+	}
+	longer, cancel := context.WithTimeout(ctx, idleBudget)
+	defer cancel()
+	return system.read(longer)
 }
 
 // A source fills in the part of the state that it knows, which may be none.

@@ -11,11 +11,13 @@ import (
 const (
 	notifications     = "org.freedesktop.Notifications"
 	notificationsPath = "/org/freedesktop/Notifications"
+	idleMonitor       = "org.gnome.Mutter.IdleMonitor"
+	idleMonitorPath   = "/org/gnome/Mutter/IdleMonitor/Core"
 )
 
 var sources = []source{
 	x11Idle,
-	new(wayland).idle,
+	compositor.idle,
 	mutterIdle,
 
 	logindLock,
@@ -35,8 +37,7 @@ var sources = []source{
 }
 
 func mutterIdle(ctx context.Context) session.Presence {
-	const monitor = "org.gnome.Mutter.IdleMonitor"
-	ms, ok := call[uint64](ctx, sessionBus, monitor, "/org/gnome/Mutter/IdleMonitor/Core", monitor+".GetIdletime")
+	ms, ok := call[uint64](ctx, sessionBus, idleMonitor, idleMonitorPath, idleMonitor+".GetIdletime")
 	if !ok {
 		return session.Presence{}
 	}

@@ -207,7 +207,7 @@ func TestGNOMEShell(t *testing.T) {
 	d := enter(t)
 	stopDunst(t, d)
 	t.Setenv("GSETTINGS_BACKEND", "dconf")
-	d.Env = append(d.Env, "GSETTINGS_BACKEND=dconf", "DISPLAY=")
+	d.Env = append(d.Env, "GSETTINGS_BACKEND=dconf", "DISPLAY=", "MUTTER_DEBUG_RESET_IDLETIME=1")
 	d.Env = append(d.Env, "DBUS_SYSTEM_BUS_ADDRESS="+d.Getenv("DBUS_SESSION_BUS_ADDRESS"))
 	d.Start(d.Command("/usr/libexec/dconf-service"))
 	d.Start(d.Command("gnome-shell", "--headless", "--wayland", "--no-x11", "--virtual-monitor", "640x480"))
@@ -216,6 +216,9 @@ func TestGNOMEShell(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), patience)
 		defer cancel()
 		return mutterIdle(ctx).Idle > time.Second
+	})
+	wantReturnsHeard(t, mutterReturns, mutterIdle, func() {
+		d.Run("busctl", "--user", "call", idleMonitor, idleMonitorPath, idleMonitor, "ResetIdletime")
 	})
 	d.Run("gsettings", "set", "org.gnome.desktop.notifications", "show-banners", "false")
 	await(t, "Do Not Disturb", quiet)

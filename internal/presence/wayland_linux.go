@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"beckon/internal/session"
@@ -35,11 +36,20 @@ var timerKinds = []struct {
 
 // wayland follows the idle time on sway, Hyprland, KDE and their like.
 type wayland struct {
+	mu sync.Mutex
+	waylandState
+}
+
+// waylandState lasts as long as one connection.
+type waylandState struct {
 	wire   *wire
 	timers map[uint32]*timer
 	began  time.Time
 	seen   bool // there has been input since began
+	isBack bool // an event has told of input after an absence
 }
+
+var compositor = new(wayland)
 
 type timer struct {
 	after time.Duration
@@ -47,15 +57,22 @@ type timer struct {
 }
 
 func (w *wayland) idle(context.Context) session.Presence {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.catchUp()
+	return w.estimate(time.Now())
+}
+
+// catchUp connects if need be, and takes the events that have come.
+func (w *wayland) catchUp() {
 	// A compositor drops a client whose events go unread for long, hence the retry.
 	if w.wire != nil && w.wire.roundTrip(w.note) != nil {
 		w.wire.close()
-		*w = wayland{}
+		w.waylandState = waylandState{}
 	}
 	if w.wire == nil {
 		w.connect()
 	}
-	return w.estimate(time.Now())
 }
 
 func (w *wayland) connect() {
@@ -77,7 +94,7 @@ func (w *wayland) connect() {
 	}
 	if err != nil {
 		conn.close()
-		*w = wayland{}
+		w.waylandState = waylandState{}
 		return
 	}
 	w.wire = conn
@@ -107,19 +124,20 @@ func startTimers(conn *wire, registry uint32, offered map[string]global) map[uin
 	return nil
 }
 
-func (w *wayland) note(e event) {
+func (w *waylandState) note(e event) {
 	const idled = 0
 	const resumed = 1
 	switch t := w.timers[e.object]; {
 	case t != nil && e.opcode == idled:
 		t.fired = time.Now()
 	case t != nil && e.opcode == resumed:
+		w.isBack = w.isBack || !w.seen || t.after >= absence
 		t.fired = time.Time{}
 		w.seen = true
 	}
 }
 
-func (w *wayland) estimate(now time.Time) session.Presence {
+func (w *waylandState) estimate(now time.Time) session.Presence {
 	if len(w.timers) == 0 {
 		return session.Presence{}
 	}

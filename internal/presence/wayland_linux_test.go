@@ -128,7 +128,7 @@ func TestEstimate(t *testing.T) {
 		if c.sinceFired > 0 {
 			only.fired = now.Add(-c.sinceFired)
 		}
-		w := wayland{timers: map[uint32]*timer{5: only}, began: now.Add(-c.age), seen: c.seen}
+		w := waylandState{timers: map[uint32]*timer{5: only}, began: now.Add(-c.age), seen: c.seen}
 		if got := w.estimate(now); got != c.want {
 			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
 		}

@@ -13,17 +13,26 @@ import (
 	"github.com/jezek/xgb/xproto"
 )
 
+// dialX11 returns a connection that closes when ctx ends, or nil if no X server sees the user's input.
+func dialX11(ctx context.Context) *xgb.Conn {
+	// Xwayland sees only the input to X11 programs, and connecting may start it.
+	if os.Getenv("WAYLAND_DISPLAY") != "" || os.Getenv("XDG_SESSION_TYPE") == "wayland" {
+		return nil
+	}
+	conn, err := x11.Dial(ctx, os.Getenv("DISPLAY"), os.Getenv("XAUTHORITY"))
+	if err != nil || extension(conn, "XWAYLAND") != 0 {
+		return nil
+	}
+	return conn
+}
+
 // x11Idle connects anew each time, because the server wakes every client when
 // the keyboard's mapping changes.
 func x11Idle(ctx context.Context) session.Presence {
-	// Xwayland sees only the input to X11 programs, and connecting may start it.
-	if os.Getenv("WAYLAND_DISPLAY") != "" || os.Getenv("XDG_SESSION_TYPE") == "wayland" {
-		return session.Presence{}
-	}
 	ctx, disconnect := context.WithCancel(ctx)
 	defer disconnect()
-	conn, err := x11.Dial(ctx, os.Getenv("DISPLAY"), os.Getenv("XAUTHORITY"))
-	if err != nil {
+	conn := dialX11(ctx)
+	if conn == nil {
 		return session.Presence{}
 	}
 
@@ -31,7 +40,7 @@ func x11Idle(ctx context.Context) session.Presence {
 	const saver = "MIT-SCREEN-SAVER"
 	opcode := extension(conn, saver)
 	screens := xproto.Setup(conn).Roots
-	if opcode == 0 || extension(conn, "XWAYLAND") != 0 || len(screens) == 0 {
+	if opcode == 0 || len(screens) == 0 {
 		return session.Presence{}
 	}
 	conn.Extensions[saver] = opcode

@@ -47,16 +47,21 @@ func read(path string, into any) error {
 	return nil
 }
 
+// write replaces the file, unless it holds the same already.
 func write(path string, value any) error {
 	content, err := json.MarshalIndent(value, "", "\t")
 	if err != nil {
 		return err
 	}
+	content = append(content, '\n')
+	if stored, _ := os.ReadFile(path); bytes.Equal(stored, content) {
+		return nil
+	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
 	sweep(path)
-	return atomic.WriteFile(path, bytes.NewReader(append(content, '\n')))
+	return atomic.WriteFile(path, bytes.NewReader(content))
 }
 
 // swept holds the paths that this process has swept. Once is enough.

@@ -31,6 +31,26 @@ func addRemote(dir, name string) error {
 	})
 }
 
+func TestSessionsAreWrittenOnlyWhenTheFileWouldChange(t *testing.T) {
+	dir := rig.ShortDir(t)
+	long := time.Now().Add(-time.Hour)
+	writes := func(sessions ...session.Saved) bool {
+		_ = os.Chtimes(sessionsPath(dir), long, long) // there may be no file
+		if err := SaveSessions(dir, sessions); err != nil {
+			t.Fatal(err)
+		}
+		file, err := os.Stat(sessionsPath(dir))
+		return err == nil && file.ModTime().After(long.Add(time.Minute))
+	}
+	one := session.Saved{Memory: session.Memory{State: session.Done}}
+	got := []bool{writes(one), writes(one), writes()}
+	_ = os.Remove(sessionsPath(dir))
+	got = append(got, writes())
+	if diff := cmp.Diff([]bool{true, false, true, true}, got); diff != "" {
+		t.Errorf("for the first, the same, another, and that again after the file was deleted:\n%s", diff)
+	}
+}
+
 func TestVersionOneIsReadAndWrittenAsEver(t *testing.T) {
 	s, stateErr := Load(version1)
 	sessions, sessionsErr := LoadSessions(version1)

@@ -5,3 +5,7 @@ type Scriptable = any;
 
 declare function Application(nameOrBundle: string): Scriptable;
 declare function delay(seconds: number): void;
+
+/** The bridge to Objective-C. Its classes come from the frameworks that were imported. */
+declare const $: Scriptable;
+declare const ObjC: { import(framework: string): void };

@@ -43,6 +43,7 @@ func startApp(b *testing.B, bin string) *app {
 type standIn struct {
 	id, dir, transcript string
 	pid                 int
+	env                 []string // those of its terminal
 }
 
 // openSession makes the transcript sparse, so that its size costs the disk nothing.
@@ -55,10 +56,14 @@ func (a *app) openSession(n int, transcriptSize int64) standIn {
 		_ = process.Process.Kill()
 		_ = process.Wait()
 	})
+	return a.describeSession(n, process.Process.Pid, transcriptSize)
+}
+
+func (a *app) describeSession(n, pid int, transcriptSize int64) standIn {
 	s := standIn{
 		id:  fmt.Sprintf("4e052fdf-0000-4000-8000-%012d", n),
 		dir: filepath.Join(a.Home, fmt.Sprint("project", n/2)),
-		pid: process.Process.Pid,
+		pid: pid,
 	}
 	folder := strings.NewReplacer("/", "-", ".", "-").Replace(s.dir)
 	s.transcript = a.Write(".claude/projects/"+folder+"/"+s.id+".jsonl", "")
@@ -70,8 +75,12 @@ func (a *app) openSession(n int, transcriptSize int64) standIn {
 }
 
 func (a *app) setStatus(s standIn, status string) {
-	content, _ := json.Marshal(map[string]any{"pid": s.pid, "sessionId": s.id, "cwd": s.dir,
-		"status": status, "statusUpdatedAt": time.Now().UnixMilli()})
+	fields := map[string]any{"pid": s.pid, "sessionId": s.id, "cwd": s.dir,
+		"status": status, "statusUpdatedAt": time.Now().UnixMilli()}
+	if status == "waiting" {
+		fields["waitingFor"] = "permission prompt"
+	}
+	content, _ := json.Marshal(fields)
 	if err := os.WriteFile(a.statusFile(s), content, 0o600); err != nil {
 		a.b.Fatal(err)
 	}
@@ -131,4 +140,5 @@ func (a *app) memory() (resident, private float64) {
 
 func (a *app) cpuTime() time.Duration { return time.Duration(a.sum("task/*/schedstat", "")) }
 
+// wakeUps counts each time that one of the app's threads went to sleep.
 func (a *app) wakeUps() float64 { return a.sum("task/*/status", "\nvoluntary_ctxt_switches:") }

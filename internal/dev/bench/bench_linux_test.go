@@ -21,6 +21,10 @@ func BenchmarkCost(b *testing.B) {
 	b.Run("Hook", func(b *testing.B) { measureHook(startApp(b, bin), &r) })
 	b.Run("Dialog", func(b *testing.B) { measureDialog(startApp(b, bin), &r) })
 	b.Run("Rest", func(b *testing.B) { measureRest(startApp(b, bin), &r) })
+	for _, each := range []int{1, 10} {
+		b.Run(fmt.Sprint("Elsewhere", each), func(b *testing.B) { measureWatching(startApp(b, bin), &r, each, false) })
+		b.Run(fmt.Sprint("Away", each), func(b *testing.B) { measureWatching(startApp(b, bin), &r, each, true) })
+	}
 	for _, sessions := range []int{20, 200, 2000} {
 		b.Run(fmt.Sprint("Sessions", sessions), func(b *testing.B) { measureLoad(startApp(b, bin), &r, sessions, 0) })
 	}

@@ -26,19 +26,24 @@ var turn = []string{
 }
 
 func (s standIn) header() ipc.Header {
-	env := []string{fmt.Sprint("CLAUDE_PID=", s.pid)}
+	env := append([]string{fmt.Sprint("CLAUDE_PID=", s.pid)}, s.env...)
 	return ipc.Header{Kind: ipc.KindHook, Agent: "claude", Parent: s.pid, Env: env}
 }
 
 // send does what the hook does, without the cost of starting it.
 func (a *app) send(s standIn, hookEvent string) {
+	conn := a.call(s, hookEvent)
+	defer conn.Close()
+	_, _ = io.Copy(io.Discard, conn)
+}
+
+func (a *app) call(s standIn, hookEvent string) net.Conn {
 	conn, err := net.Dial("unix", filepath.Join(a.Home, ".local/state/beckon/run/app.sock"))
 	if err != nil {
 		a.b.Fatal(err)
 	}
-	defer conn.Close()
 	_, _ = conn.Write(append(s.header().Append(nil), s.payload(hookEvent, 1<<10)...))
-	_, _ = io.Copy(io.Discard, conn)
+	return conn
 }
 
 func (a *app) work(s standIn) {

@@ -20,18 +20,35 @@ type User struct {
 	Locked       bool
 	DoNotDisturb bool
 	InFront      string // the project whose pane is in front
+	Beside       string // the project whose pane is in a split beside that one
 
 	DesktopHangs  bool // questions about the user get no answer
 	TerminalsGone bool // no session can be raised
 }
 
-// SetUser changes the user. The app notices when it next asks.
+// SetUser changes the user. As on a real desktop, the app hears of a change of focus, of the lock,
+// and of the first input after an absence. It learns the rest only when it asks.
 func (w *World) SetUser(change func(*User)) {
-	user := w.currentUser()
+	before := w.currentUser()
+	user := before
 	change(&user)
 	w.mu.Lock()
-	defer w.mu.Unlock()
 	w.user = user
+	changed := w.desktopChanged
+	w.mu.Unlock()
+
+	isBack := user.LastInput.Sub(before.LastInput) >= session.KeyboardIdle
+	moved := user.InFront != before.InFront || user.Beside != before.Beside
+	if changed != nil && (isBack || moved || user.Locked != before.Locked) {
+		changed()
+	}
+}
+
+// Checks is how often the app has asked about the user.
+func (w *World) Checks() int {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.checks
 }
 
 // Touch has the user press a key.
@@ -49,14 +66,17 @@ func (w *World) desktop() app.Desktop {
 	return app.Desktop{
 		ShowMenu: w.showMenu,
 		Presence: w.presence,
-		Watched:  w.watched,
+		Follow:   w.follow,
 		Front:    func(context.Context, session.Place) session.PromptWindow { return session.PromptWindow{} },
 		Raise:    w.raise,
 	}
 }
 
 func (w *World) presence(ctx context.Context) session.Presence {
-	user := w.currentUser()
+	w.mu.Lock()
+	w.checks++
+	user := w.user
+	w.mu.Unlock()
 	if user.DesktopHangs {
 		<-ctx.Done()
 		return session.Presence{}
@@ -69,11 +89,24 @@ func (w *World) presence(ctx context.Context) session.Presence {
 	}
 }
 
-func (w *World) watched(_ context.Context, targets []focus.Target) (inFront []bool) {
-	for _, target := range targets {
-		inFront = append(inFront, path.Base(target.Dir) == w.currentUser().InFront)
+func (w *World) follow(ctx context.Context, changed func()) (look app.Look, wait func()) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.desktopChanged = func() {
+		if ctx.Err() == nil {
+			changed()
+		}
 	}
-	return inFront
+	return w.look, func() {}
+}
+
+func (w *World) look(_ context.Context, targets []focus.Target) (sights []session.Sight) {
+	user := w.currentUser()
+	for _, target := range targets {
+		project := path.Base(target.Dir)
+		sights = append(sights, session.Sight{Watched: project == user.InFront, Beside: project == user.Beside})
+	}
+	return sights
 }
 
 func (w *World) raise(_ context.Context, target focus.Target) error {

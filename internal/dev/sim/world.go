@@ -49,6 +49,9 @@ type World struct {
 	timeline []string
 	told     []string
 	log      strings.Builder
+
+	desktopChanged func() // tells the app, once it follows the desktop
+	checks         int
 }
 
 // Run calls test with a new World, inside a bubble of testing/synctest.

@@ -1,6 +1,8 @@
 package desktop
 
 import (
+	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -73,6 +75,25 @@ func (d hyprland) Windows(ctx context.Context) ([]Window, error) {
 		windows = append(windows, w)
 	}
 	return windows, nil
+}
+
+// Follow reads the socket beside hyprctl's, which sends a line for each event.
+func (d hyprland) Follow(ctx context.Context, changed func()) error {
+	conn, err := query.Dial(ctx, filepath.Join(filepath.Dir(d.socket), ".socket2.sock"))
+	if err != nil {
+		return err
+	}
+	changed()
+	previous := ""
+	events := bufio.NewScanner(conn)
+	for events.Scan() {
+		// The event also comes, with the same address, at each new title of the active window.
+		if line := events.Text(); strings.HasPrefix(line, "activewindowv2>>") && line != previous {
+			previous = line
+			changed()
+		}
+	}
+	return cmp.Or(events.Err(), io.EOF)
 }
 
 // Raise tries both syntaxes, because the user's kind of config file decides which one works: hyprlang or Lua.

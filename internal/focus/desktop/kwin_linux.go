@@ -13,6 +13,7 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"beckon/internal/focus/query"
+	"beckon/internal/sys/bus"
 )
 
 var kwinKind = Kind{Env: []string{"WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"}, Open: openKWin}
@@ -21,6 +22,7 @@ var kwinKind = Kind{Env: []string{"WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS",
 type kwin struct {
 	query.Service
 	cache *query.Cache
+	bus   string // the address of the session bus
 }
 
 //go:embed kwin.js
@@ -31,75 +33,106 @@ func openKWin(ctx context.Context, cache *query.Cache, env query.Env) Desktop {
 	if !ok {
 		return nil
 	}
-	return kwin{service, cache}
+	return kwin{service, cache, bus.SessionAddress(env.Get)}
 }
 
 func (kwin) Name() string { return "KDE Plasma" }
 
-func (d kwin) Windows(ctx context.Context) ([]Window, error) {
-	report, err := d.runScript(ctx, "")
-	if err != nil {
-		return nil, err
-	}
-	var listed []struct {
+// A kwinRequest is what kwin.js is to do besides reporting the windows.
+type kwinRequest struct {
+	Service string          `json:"service"`
+	Path    dbus.ObjectPath `json:"path"`
+	Raise   string          `json:"raise"`  // a window's id, or ""
+	Follow  bool            `json:"follow"` // report again at each change
+}
+
+type kwinReport struct {
+	Number  int // counts the reports of one script
+	Windows []struct {
 		ID, Title string
 		PID       int
 		X11       int64
 		Active    bool
 	}
-	err = json.Unmarshal([]byte(report), &listed)
-	var windows []Window
-	for _, w := range listed {
+	compositor int // its pid
+}
+
+func (d kwin) Windows(ctx context.Context) (windows []Window, err error) {
+	report := followedKWin.Load()
+	if !d.cache.FocusOnly || report == nil || report.compositor != d.PID {
+		if report, err = d.runScript(ctx, kwinRequest{}); err != nil {
+			return nil, err
+		}
+	}
+	for _, w := range report.Windows {
 		windows = append(windows, Window{ID: w.ID, Alias: AliasOf(w.X11), PID: w.PID, Title: w.Title, Active: w.Active})
 	}
-	return windows, err
+	return windows, nil
 }
 
 func (d kwin) Raise(ctx context.Context, w Window) error {
-	_, err := d.runScript(ctx, w.ID)
+	_, err := d.runScript(ctx, kwinRequest{Raise: w.ID})
 	return err
 }
 
-// runScript has KWin run kwin.js once, and returns what that reports back. raise is a window's id, or "".
-func (d kwin) runScript(ctx context.Context, raise string) (string, error) {
+// runScript has KWin run kwin.js once.
+func (d kwin) runScript(ctx context.Context, request kwinRequest) (*kwinReport, error) {
 	name := "beckon" + rand.Text()
-	path := dbus.ObjectPath("/" + name)
-	reports := make(chan string, 1)
-	receive := func(report string) *dbus.Error {
+	defer d.unload(ctx, name)
+	report, _, err := d.startScript(ctx, name, request)
+	return report, err
+}
+
+func (d kwin) unload(ctx context.Context, name string) {
+	d.Call(ctx, "/Scripting", "org.kde.kwin.Scripting.unloadScript", name)
+}
+
+// startScript loads kwin.js under a name, and waits for its first report. The caller must unload it.
+func (d kwin) startScript(
+	ctx context.Context, name string, request kwinRequest,
+) (first *kwinReport, later <-chan *kwinReport, err error) {
+	request.Service = d.Conn.Names()[0]
+	request.Path = dbus.ObjectPath("/" + name)
+	reports := make(chan *kwinReport)
+	receive := func(text string) *dbus.Error {
+		report := &kwinReport{compositor: d.PID}
+		if err := json.Unmarshal([]byte(text), report); err != nil {
+			return dbus.MakeFailedError(err)
+		}
 		select {
 		case reports <- report:
-		default:
+		case <-ctx.Done():
 		}
 		return nil
 	}
-	if err := d.Conn.ExportMethodTable(map[string]any{"Report": receive}, path, "beckon.Focus"); err != nil {
-		return "", err
+	if err := d.Conn.ExportMethodTable(map[string]any{"Report": receive}, request.Path, "beckon.Focus"); err != nil {
+		return nil, nil, err
 	}
 
 	file, err := xdg.RuntimeFile(name + ".js")
 	if err != nil {
-		return "", err
+		return nil, nil, err
 	}
-	request, _ := json.Marshal(map[string]any{"service": d.Conn.Names()[0], "path": path, "raise": raise})
-	if err := os.WriteFile(file, fmt.Appendf(nil, "const request = %s;\n%s", request, kwinScript), 0o600); err != nil {
-		return "", err
+	encoded, _ := json.Marshal(request)
+	if err := os.WriteFile(file, fmt.Appendf(nil, "const request = %s;\n%s", encoded, kwinScript), 0o600); err != nil {
+		return nil, nil, err
 	}
 	defer os.Remove(file)
 
 	var id int32
 	if err := d.Call(ctx, "/Scripting", "org.kde.kwin.Scripting.loadScript", file, name).Store(&id); err != nil {
-		return "", err
+		return nil, nil, err
 	}
-	defer d.Call(ctx, "/Scripting", "org.kde.kwin.Scripting.unloadScript", name)
 	if d.Call(ctx, fmt.Sprintf("/Scripting/Script%d", id), "org.kde.kwin.Script.run").Err != nil {
 		d.Call(ctx, fmt.Sprintf("/%d", id), "org.kde.kwin.Script.run") // Plasma 5
 	}
-	return query.Ask(ctx, d.cache, d.Peer, func(ctx context.Context) (string, error) {
+	first, err = query.Ask(ctx, d.cache, d.Peer, func(ctx context.Context) (*kwinReport, error) {
 		return d.awaitReport(ctx, reports)
 	})
+	return first, reports, err
 }
 
-func (d kwin) awaitReport(ctx context.Context, reports <-chan string) (string, error) {
+func (d kwin) awaitReport(ctx context.Context, reports <-chan *kwinReport) (*kwinReport, error) {
 	for {
 		select {
 		case report := <-reports:
@@ -109,7 +142,7 @@ func (d kwin) awaitReport(ctx context.Context, reports <-chan string) (string, e
 			// This slower call starts every script that waits.
 			d.Call(ctx, "/Scripting", "org.kde.kwin.Scripting.start")
 		case <-ctx.Done():
-			return "", ctx.Err()
+			return nil, ctx.Err()
 		}
 	}
 }

@@ -22,8 +22,9 @@ const callDBus = (...args) => console.log(args.join(" "));
 
 func TestPlasma6Script(t *testing.T) {
 	rig.Need(t, "node")
-	want := `:1.5 /p beckon.Focus Report [{"id":"{a}","pid":7,"x11":0,"title":"t","active":false},` +
-		`{"id":"{b}","pid":7,"x11":0,"title":"t","active":true}]`
+	want := `:1.5 /p beckon.Focus Report {"number":1,"windows":[` +
+		`{"id":"{a}","pid":7,"x11":0,"title":"t","active":false},` +
+		`{"id":"{b}","pid":7,"x11":0,"title":"t","active":true}]}`
 	if got := rig.NewAccount(t).Run("node", "-e", plasma6+kwinScript); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

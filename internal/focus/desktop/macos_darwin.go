@@ -101,8 +101,7 @@ func frontApp() int {
 
 // number returns a dictionary's value for a key, or 0.
 func number(dictionary objc.ID, key string) int32 {
-	name := macos.Send(macos.Class("NSString"), "stringWithUTF8String:", key)
-	value := macos.Send(dictionary, "objectForKey:", name)
+	value := macos.Send(dictionary, "objectForKey:", nsString(key))
 	return int32(macos.Send(value, "intValue"))
 }
 
@@ -112,6 +111,10 @@ func activateApp(pid int) {
 	app := macos.Send(macos.Class("NSRunningApplication"), "runningApplicationWithProcessIdentifier:", int32(pid))
 	macos.Send(app, "unhide")
 	macos.Send(app, "activateWithOptions:", uint(ignoringOtherApps))
+}
+
+func nsString(s string) objc.ID {
+	return macos.Send(macos.Class("NSString"), "stringWithUTF8String:", s)
 }
 
 func workspace() objc.ID { return macos.Send(macos.Class("NSWorkspace"), "sharedWorkspace") }

@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"bufio"
 	"context"
 	"encoding/binary"
 	"encoding/json"
@@ -23,6 +24,7 @@ type sway struct {
 const (
 	swayMagic      = "i3-ipc"
 	swayRunCommand = 0
+	swaySubscribe  = 2
 	swayGetTree    = 4
 )
 
@@ -32,10 +34,14 @@ func openSway(ctx context.Context, cache *query.Cache, env query.Env) Desktop {
 
 func (sway) Name() string { return "sway" }
 
-func (d sway) call(ctx context.Context, kind uint32, payload string, reply any) error {
+func swayRequest(kind uint32, payload string) []byte {
 	request := binary.NativeEndian.AppendUint32([]byte(swayMagic), uint32(len(payload)))
 	request = binary.NativeEndian.AppendUint32(request, kind)
-	request = append(request, payload...)
+	return append(request, payload...)
+}
+
+func (d sway) call(ctx context.Context, kind uint32, payload string, reply any) error {
+	request := swayRequest(kind, payload)
 	body, err := d.cache.Exchange(ctx, query.Peer{Name: d.Name(), Address: d.socket}, request, readSwayReply)
 	if err != nil {
 		return err
@@ -79,6 +85,34 @@ func (d sway) Windows(ctx context.Context) ([]Window, error) {
 	var root swayNode
 	err := d.call(ctx, swayGetTree, "", &root)
 	return root.windows(), err
+}
+
+// Follow also subscribes to workspaces, because a move to an empty one focuses no window.
+func (d sway) Follow(ctx context.Context, changed func()) error {
+	conn, err := query.Dial(ctx, d.socket)
+	if err != nil {
+		return err
+	}
+	if _, err := conn.Write(swayRequest(swaySubscribe, `["window", "workspace"]`)); err != nil {
+		return err
+	}
+	messages := bufio.NewReader(conn)
+	for {
+		body, err := readSwayReply(messages)
+		if err != nil {
+			return err
+		}
+		var message struct {
+			Success bool // in the reply to the request
+			Change  string
+		}
+		if err := json.Unmarshal(body, &message); err != nil {
+			return err
+		}
+		if message.Success || slices.Contains([]string{"focus", "close", "move"}, message.Change) {
+			changed()
+		}
+	}
 }
 
 func (d sway) Raise(ctx context.Context, w Window) error {

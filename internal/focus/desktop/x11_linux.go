@@ -29,6 +29,8 @@ var ewmhAtoms = []string{
 	"_NET_WM_NAME", "WM_NAME", "WM_TRANSIENT_FOR", "_NET_WM_WINDOW_TYPE", "_NET_WM_WINDOW_TYPE_NORMAL",
 }
 
+var errX11Closed = errors.New("the X server closed the connection")
+
 func openX11(ctx context.Context, cache *query.Cache, env query.Env) Desktop {
 	server := query.Peer{Name: "the X server", Address: env["DISPLAY"]}
 	d, err := query.Once(cache, env["DISPLAY"]+" "+env["XAUTHORITY"], func() (*ewmh, error) {
@@ -54,7 +56,7 @@ func (d *ewmh) connect(ctx context.Context, env query.Env) error {
 	for _, name := range ewmhAtoms {
 		reply, err := xproto.InternAtom(conn, false, uint16(len(name)), name).Reply()
 		if reply == nil {
-			return errors.Join(errors.New("the X server closed the connection"), err)
+			return errors.Join(errX11Closed, err)
 		}
 		d.atoms[name] = reply.Atom
 	}
@@ -75,6 +77,24 @@ func (d *ewmh) Windows(ctx context.Context) ([]Window, error) {
 		}
 		return windows, ctx.Err()
 	})
+}
+
+// Follow hears of each change of the root window's properties, of which one names the active window.
+func (d *ewmh) Follow(_ context.Context, changed func()) error {
+	mask := []uint32{xproto.EventMaskPropertyChange}
+	if err := xproto.ChangeWindowAttributesChecked(d.conn, d.root, xproto.CwEventMask, mask).Check(); err != nil {
+		return err
+	}
+	changed()
+	for {
+		event, err := d.conn.WaitForEvent()
+		if event == nil && err == nil {
+			return errX11Closed
+		}
+		if notice, ok := event.(xproto.PropertyNotifyEvent); ok && notice.Atom == d.atoms["_NET_ACTIVE_WINDOW"] {
+			changed()
+		}
+	}
 }
 
 // describe reads a window's properties. A dialog or a panel is not normal.

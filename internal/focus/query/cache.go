@@ -15,6 +15,9 @@ import (
 // A Cache is one call's view of the machine. It remembers answers, so that 200 sessions cost
 // one question to each desktop and server. Several goroutines may use it.
 type Cache struct {
+	// FocusOnly says that the call asks only what has the keyboard. A desktop may then answer from its last event.
+	FocusOnly bool
+
 	mu      sync.Mutex
 	answers map[any]any
 	hung    []*Hung // in the order they were noticed
@@ -23,8 +26,11 @@ type Cache struct {
 // Start begins a call that may last for limit. The call's connections close when the returned context ends.
 func Start(ctx context.Context, limit time.Duration) (context.Context, *Cache, context.CancelFunc) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
-	return ctx, &Cache{answers: map[any]any{}}, cancel
+	return ctx, NewCache(), cancel
 }
+
+// NewCache is for a call with no limit, which listens for events.
+func NewCache() *Cache { return &Cache{answers: map[any]any{}} }
 
 // question keeps apart equal keys whose answers have different types.
 type question[T any] struct{ key any }

@@ -16,21 +16,28 @@ import (
 // MaxReply bounds what is read from a socket.
 const MaxReply = 16 << 20
 
+// Dial connects to a Unix socket. The connection closes when ctx ends.
+func Dial(ctx context.Context, address string) (*net.UnixConn, error) {
+	if !filepath.IsAbs(address) && !strings.HasPrefix(address, "@") {
+		return nil, errors.New("no socket is named")
+	}
+	conn, err := new(net.Dialer).DialContext(ctx, "unix", address)
+	if err != nil {
+		return nil, err
+	}
+	context.AfterFunc(ctx, func() { _ = conn.Close() })
+	return conn.(*net.UnixConn), nil
+}
+
 // Talk asks a peer over the Unix socket at its address, on a connection that lasts as long as talk runs.
 func Talk[T any](ctx context.Context, c *Cache, to Peer, talk func(*net.UnixConn) (T, error)) (T, error) {
-	var none T
-	if !filepath.IsAbs(to.Address) && !strings.HasPrefix(to.Address, "@") {
-		return none, errors.New("no socket is named")
-	}
-	return Ask(ctx, c, to, func(ctx context.Context) (T, error) {
-		conn, err := new(net.Dialer).DialContext(ctx, "unix", to.Address)
+	return Ask(ctx, c, to, func(ctx context.Context) (none T, _ error) {
+		conn, err := Dial(ctx, to.Address)
 		if err != nil {
 			return none, err
 		}
 		defer conn.Close()
-		stop := context.AfterFunc(ctx, func() { _ = conn.Close() })
-		defer stop()
-		return talk(conn.(*net.UnixConn))
+		return talk(conn)
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -24,6 +25,8 @@ var _ = register(&Terminal{
 	SelectTab: selectKittyTab,
 	Present:   presentKitty,
 	TabFix:    kittyFix,
+
+	KnowsFocus: true,
 })
 
 // kittyNode is an entry of "ls" at any level: a desktop window, a tab, or a split, which kitty calls a window.
@@ -34,6 +37,22 @@ type kittyNode struct {
 	Focused  bool        `json:"is_focused"`
 	Tabs     []kittyNode `json:"tabs"`
 	Splits   []kittyNode `json:"windows"`
+
+	Layout string `json:"layout"`
+	// Groups has an entry for each place in a tab's layout: a split, and after it the overlays that cover it.
+	Groups []struct {
+		Splits []int `json:"windows"`
+	} `json:"groups"`
+}
+
+// shows reports whether a tab has that split on screen, even if another has the keyboard.
+func (tab kittyNode) shows(split int) bool {
+	for _, group := range tab.Groups {
+		if i := slices.Index(group.Splits, split); i >= 0 && i < len(group.Splits)-1 {
+			return false
+		}
+	}
+	return tab.Layout != "stack"
 }
 
 func inspectKitty(ctx context.Context, h *Host) (TabState, error) {
@@ -90,6 +109,7 @@ func findKittySplit(windows []kittyNode, pid int) (id int, state TabState, err e
 		for _, tab := range w.Tabs {
 			if split, ok := query.First(tab.Splits, func(n kittyNode) bool { return n.PID == pid }); ok {
 				state.Focused = w.Focused && tab.Focused && split.Focused
+				state.Beside = w.Focused && tab.Focused && !split.Focused && tab.shows(split.ID)
 				state.Window = desktop.AliasOf(w.Platform)
 				return split.ID, state, nil
 			}

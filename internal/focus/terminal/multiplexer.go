@@ -15,6 +15,11 @@ type Multiplexer struct {
 	Matches Matcher
 	// Env lists the variables that the hook forwards for it. After a change, run `go generate ./internal/hookenv`.
 	Env []string
+	// StartsProgram says that a question to it starts a program, so none is put while no client is on screen.
+	StartsProgram bool
+	// AttachMarker names a file whose mode changes when the first client attaches.
+	// Without one, each start of the multiplexer's program brings another look.
+	AttachMarker func(h *Host) string
 	// FindPane returns the pane that holds the session.
 	FindPane func(ctx context.Context, h *Host) (Pane, error)
 }
@@ -38,6 +43,10 @@ type Client struct {
 	Showing  bool      // the pane has this client's keyboard
 	Attached time.Time // zero if unknown
 	Typed    time.Time // when it last sent a key; zero if unknown
+
+	Beside     bool // it shows the pane in a split that lacks the keyboard
+	TellsFocus bool // its terminal tells the multiplexer when it gets and loses the keyboard
+	Focused    bool // with TellsFocus: it has the keyboard
 }
 
 // multiplexers is empty on Windows.

@@ -78,9 +78,20 @@ func (t scripted) consent(ctx context.Context, h *Host) Consent {
 	return answer
 }
 
-func (t scripted) ask(ctx context.Context, h *Host, args ...string) ([]surface, error) {
+func (t scripted) peer() query.Peer { return query.Peer{Name: t.name, Slow: true} }
+
+// run keeps one script running for the questions of what is watched, which come again and again.
+func (t scripted) run(ctx context.Context, h *Host, args []string) ([]byte, error) {
+	if h.Cache.FocusOnly {
+		command := Automation.Command(terminalScript, []string{t.bundleID, "serve"})
+		return h.Cache.AskResident(ctx, t.peer(), command, args[0])
+	}
 	command := Automation.Command(terminalScript, append([]string{t.bundleID}, args...))
-	out, err := h.Cache.Run(ctx, query.Peer{Name: t.name, Slow: true}, nil, command[0], command[1:]...)
+	return h.Cache.Run(ctx, t.peer(), nil, command[0], command[1:]...)
+}
+
+func (t scripted) ask(ctx context.Context, h *Host, args ...string) ([]surface, error) {
+	out, err := t.run(ctx, h, args)
 	if err != nil {
 		return nil, err
 	}

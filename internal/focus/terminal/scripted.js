@@ -1,6 +1,7 @@
 // Runs under "osascript -l JavaScript" with the arguments BUNDLE_ID VERB [ID].
 // "list" prints every surface (a tab or a split) as JSON, "front" only the one
 // that has the keyboard when its app does, and "select" brings one forward.
+// "serve" stays, and takes "list" or "front" from each line of its input.
 
 /**
  * Closed windows linger, and older versions lack some properties.
@@ -84,9 +85,12 @@ const terminals = {
   },
 };
 
-/** @param {string[]} argv */
-function run(argv) {
-  const [bundle, verb, wanted] = argv;
+/**
+ * @param {string} bundle
+ * @param {string} verb
+ * @param {string} [wanted]
+ */
+function answer(bundle, verb, wanted) {
   const terminal = terminals[bundle];
   const app = Application(bundle);
   if (!app.running()) {
@@ -110,4 +114,27 @@ function run(argv) {
     const id = idOf(surface);
     return id ? attempt(() => [{ id, front: id === frontID, ...terminal.describe(surface) }], []) : [];
   }));
+}
+
+/**
+ * Beckon sends the next line only when it has the answer, so each read brings one whole line.
+ * @param {string} bundle
+ */
+function serve(bundle) {
+  ObjC.import('Foundation');
+  for (;;) {
+    const data = $.NSFileHandle.fileHandleWithStandardInput.availableData;
+    const verb = $.NSString.alloc.initWithDataEncoding(data, $.NSUTF8StringEncoding).js;
+    if (!verb) {
+      return '';
+    }
+    const line = attempt(() => answer(bundle, verb.trim()), '[]') + '\n';
+    $.NSFileHandle.fileHandleWithStandardOutput.writeData($(line).dataUsingEncoding($.NSUTF8StringEncoding));
+  }
+}
+
+/** @param {string[]} argv */
+function run(argv) {
+  const [bundle, verb, wanted] = argv;
+  return verb === 'serve' ? serve(bundle) : answer(bundle, verb, wanted);
 }

@@ -34,6 +34,8 @@ type Terminal struct {
 
 	// Inspect asks the terminal about the session's tab, and changes nothing.
 	Inspect func(ctx context.Context, h *Host) (TabState, error)
+	// KnowsFocus says that Inspect sets Focused, so that it is worth asking where the desktop lists no windows.
+	KnowsFocus bool
 	// SelectTab shows the session's tab in its window, and checks the result.
 	SelectTab func(ctx context.Context, h *Host) error
 	// TabLast says that SelectTab works only in a window that has the keyboard.
@@ -62,7 +64,7 @@ type TabState struct {
 	Focused bool   // it has the keyboard now
 	Window  string // its window's alias, or ""
 
-	// Beside says that it is a split of the tab that its window shows, and is on screen, though it lacks the keyboard.
+	// Beside says that it is on screen, in a split beside the one that has the keyboard whenever the terminal does.
 	Beside bool
 	// Signalled says that query.Changed is called whenever this state changes.
 	// Otherwise the terminal is asked again and again while its window is in front.

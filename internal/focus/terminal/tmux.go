@@ -25,14 +25,22 @@ var tmux = registerMultiplexer(&Multiplexer{
 	Matches:  named("tmux"),
 	Env:      []string{"TMUX", "TMUX_TMPDIR"},
 	FindPane: findTmuxPane,
+
+	StartsProgram: true,
+	AttachMarker:  tmuxSocketOf,
 })
 
 // A name comes last in each line, because it alone may hold a space.
 const (
 	tmuxPaneFormat   = "pane #{pane_pid} #{pane_id} #{window_id} #{session_id} #{session_name}"
 	tmuxClientFormat = "client #{client_pid} #{pane_id} #{session_id} " +
-		"#{client_created} #{client_activity} #{client_name}"
+		"#{client_created} #{client_activity} #{window_id} #{window_zoomed_flag} " +
+		"#{focus-events} #{client_termfeatures} #{client_flags} #{client_name}"
 )
+
+// tmuxFocusTrust is how long after a client's last input its flag "focused" is believed. tmux sets the flag when a
+// client attaches, and never clears it if focus-events was switched on later.
+const tmuxFocusTrust = 45 * time.Second
 
 // tmuxServer is a server as it was at one moment.
 type tmuxServer struct {
@@ -49,7 +57,8 @@ type tmuxLink struct{ pane, window, session, sessionName string }
 
 type tmuxClient struct {
 	Client
-	pane, session, name string
+	pane, window, session, name string
+	zoomed                      bool // its window shows only the active pane
 }
 
 type tmuxPane struct {
@@ -58,11 +67,15 @@ type tmuxPane struct {
 	defaultDir string
 }
 
-func findTmuxPane(ctx context.Context, h *Host) (Pane, error) {
-	socket := tmuxSocket(h.Env["TMUX"])
-	if socket == "" { // as in "TMUX= tmux attach", the usual way to nest
-		socket = tmuxSocketOfServer(h.Process.PID)
+func tmuxSocketOf(h *Host) string {
+	if socket := tmuxSocket(h.Env["TMUX"]); socket != "" {
+		return socket
 	}
+	return tmuxSocketOfServer(h.Process.PID) // as after "TMUX= tmux attach", the usual way to nest
+}
+
+func findTmuxPane(ctx context.Context, h *Host) (Pane, error) {
+	socket := tmuxSocketOf(h)
 	server, err := query.Once(h.Cache, fmt.Sprint(h.Process.PID, socket), func() (*tmuxServer, error) {
 		return openTmux(ctx, h, socket)
 	})
@@ -139,13 +152,23 @@ func (t *tmuxServer) read(ctx context.Context) error {
 			pid, _ := strconv.Atoi(f[1])
 			t.panes[pid] = append(t.panes[pid], tmuxLink{pane: f[2], window: f[3], session: f[4], sessionName: f[5]})
 		}
-		if f := strings.SplitN(line, " ", 7); len(f) == 7 && f[0] == "client" {
-			pid, _ := strconv.Atoi(f[1])
-			c := Client{PID: pid, Attached: unixTime(f[4]), Typed: unixTime(f[5])}
-			t.attached = append(t.attached, tmuxClient{Client: c, pane: f[2], session: f[3], name: f[6]})
+		if f := strings.SplitN(line, " ", 12); len(f) == 12 && f[0] == "client" {
+			t.attached = append(t.attached, parseTmuxClient(f))
 		}
 	}
 	return err
+}
+
+// parseTmuxClient takes the fields of tmuxClientFormat.
+func parseTmuxClient(f []string) tmuxClient {
+	has := func(list, item string) bool { return slices.Contains(strings.Split(list, ","), item) }
+	c := tmuxClient{pane: f[2], session: f[3], window: f[6], zoomed: f[7] == "1", name: f[11]}
+	c.PID, _ = strconv.Atoi(f[1])
+	c.Attached = unixTime(f[4])
+	c.Typed = unixTime(f[5])
+	c.TellsFocus = f[8] == "1" && has(f[9], "focus")
+	c.Focused = has(f[10], "focused") && time.Since(c.Typed) < tmuxFocusTrust
+	return c
 }
 
 func unixTime(seconds string) time.Time {
@@ -191,6 +214,7 @@ func (p tmuxPane) Clients(context.Context) []Client {
 	var clients []Client
 	for _, c := range sorted {
 		c.Showing = p.distance(c) == onThePane
+		c.Beside = !c.Showing && !c.zoomed && c.window == p.links[0].window
 		clients = append(clients, c.Client)
 	}
 	return clients

@@ -22,6 +22,8 @@ var _ = registerMultiplexer(&Multiplexer{
 	Matches:  named("zellij"),
 	Env:      []string{"ZELLIJ_SESSION_NAME", "ZELLIJ_PANE_ID", "ZELLIJ_SOCKET_DIR", "XDG_RUNTIME_DIR"},
 	FindPane: findZellijPane,
+
+	StartsProgram: true,
 })
 
 // zellijSelectsPanes is the first version with "action focus-pane-id".

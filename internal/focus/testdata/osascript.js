@@ -3,7 +3,8 @@
 // tabs in the JSON file STATE. Every tab has a window of its own.
 const fs = require('fs');
 const [file, script, ...argv] = process.argv.slice(2);
-const state = JSON.parse(fs.readFileSync(file));
+const load = () => JSON.parse(fs.readFileSync(file));
+let state = load();
 
 function save(change) {
   fs.writeFileSync(file + '.new', JSON.stringify({ ...state, ...change }));
@@ -74,4 +75,22 @@ const apps = {
 };
 
 const Application = id => ({ running: () => true, activate() {}, ...apps[id]() });
-console.log(new Function('Application', script + '\nreturn run;')(Application)(argv));
+
+// As much of the bridge to Foundation as reads and writes lines. Data is a Buffer here.
+const ObjC = { import() {} };
+const $ = Object.assign(text => ({ dataUsingEncoding: () => Buffer.from(text) }), {
+  NSString: { alloc: { initWithDataEncoding: data => ({ js: data.toString() }) } },
+  NSFileHandle: {
+    fileHandleWithStandardOutput: { writeData: data => fs.writeSync(1, data) },
+    fileHandleWithStandardInput: {
+      get availableData() {
+        const buffer = Buffer.alloc(100);
+        const data = buffer.subarray(0, fs.readSync(0, buffer));
+        state = load();
+        return data;
+      },
+    },
+  },
+});
+
+console.log(new Function('Application', 'ObjC', '$', script + '\nreturn run;')(Application, ObjC, $)(argv));

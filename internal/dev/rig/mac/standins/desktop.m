@@ -17,7 +17,40 @@ BAG(NSRunningApplication)
 }
 @end
 
+// Posts a notification whenever another app is written into the setting "front".
+static void *announceActivations(void *centre) {
+  for (int known = -1;; usleep(50000)) {
+    NSAutoreleasePool *pool = [NSAutoreleasePool new];
+    int front = pidIn(@"front");
+    if (front != known) {
+      [(id)centre postNotificationName:@"NSWorkspaceDidActivateApplicationNotification" object:nil];
+    }
+    known = front;
+    [pool drain];
+  }
+  return NULL;
+}
+
+// GNUstep's own centre would start a daemon.
+BAG(DistributedCentre)
+- (void)addObserver:(id)observer selector:(SEL)selector name:(NSString *)name object:(NSString *)object
+    suspensionBehavior:(NSUInteger)behavior {}
+- (void)removeObserver:(id)observer {}
+@end
+
+@implementation NSDistributedNotificationCenter (Mac)
++ (id)defaultCenter { return [DistributedCentre bag]; }
+@end
+
 BAG(NSWorkspace)
+- (id)notificationCenter {
+  static id centre;
+  if (!centre) {
+    centre = [NSNotificationCenter new];
+    inBackground(announceActivations, centre);
+  }
+  return centre;
+}
 + (id)sharedWorkspace { return [self bag]; }
 - (id)frontmostApplication { return appWithPID([NSRunningApplication class], pidIn(@"front")); }
 - (id)runningApplications {

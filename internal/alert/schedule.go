@@ -1,0 +1,118 @@
+package alert
+
+import (
+	"time"
+
+	"beckon/internal/deadline"
+	"beckon/internal/session"
+)
+
+// This file decides when the desktop is next asked about the user: after an event, or at a time that is worked out.
+
+const (
+	// focusPatience is how long a new alert waits to learn whether its pane is being watched.
+	focusPatience = 500 * time.Millisecond
+	// settleTime lets a change of focus finish. A window that the user only passes over is then not taken as seen.
+	settleTime = 150 * time.Millisecond
+	// pollEvery paces the checks while the user is at the keyboard, and a pane's sight can change with no event.
+	pollEvery = 750 * time.Millisecond
+	// clockCheck is the longest that a timer is trusted, because it does not count the time that the machine sleeps.
+	clockCheck = 30 * time.Second
+	// idleRetries is how often a desktop that gives no idle time is asked again. It may only have been busy.
+	idleRetries = 2
+)
+
+// HasEpisodes reports whether any session has something to tell. Only then do the user's moves matter.
+func (a *Alerts) HasEpisodes() bool { return len(a.episodes) > 0 }
+
+// DesktopChanged says that the focus has moved, that the user is back, or that the screen was locked or unlocked.
+func (a *Alerts) DesktopChanged(now time.Time) { a.checkAllBy(now.Add(settleTime)) }
+
+func (a *Alerts) checkAllBy(t time.Time) { a.checkAllAt = deadline.Earliest(a.checkAllAt, t) }
+
+func (a *Alerts) retryUnknownIdle(now time.Time) {
+	switch {
+	case a.presence.IdleKnown:
+		a.idleRetried = 0
+	case a.idleRetried < idleRetries:
+		a.idleRetried++
+		a.checkAllBy(now.Add(pollEvery))
+	}
+}
+
+// Next is when Advance has something to do, or the zero time.
+func (a *Alerts) Next() time.Time {
+	if !a.HasEpisodes() {
+		return time.Time{}
+	}
+	next := deadline.Earliest(a.checkAllAt, a.checks.Next())
+	next = deadline.Earliest(next, a.focusDeadlines.Next())
+	return deadline.Earliest(next, a.advanced.Add(clockCheck))
+}
+
+// Advance does what was waiting for time to pass.
+func (a *Alerts) Advance(now time.Time) {
+	for _, e := range a.focusDeadlines.Due(now) {
+		e.focusLate = true // when Beckon cannot tell, it alerts
+		a.consider(e, now)
+	}
+	hasSlept := deadline.Elapsed(a.advanced, now)-now.Sub(a.advanced) > time.Second
+	a.advanced = now
+
+	episodeIsDue := len(a.checks.Due(now)) > 0
+	allAreDue := !a.checkAllAt.IsZero() && !a.checkAllAt.After(now)
+	if episodeIsDue || allAreDue || hasSlept {
+		a.checkAllAt = time.Time{}
+		a.checkDue = a.HasEpisodes()
+	}
+}
+
+// schedule sets the first time at which an episode's alerts could change if no event came.
+func (a *Alerts) schedule(e *episode, now time.Time) {
+	next := deadline.Earliest(a.nextLook(e, now), a.nextAbsence(e, now))
+	next = deadline.Earliest(next, a.nextReminder(e, now))
+	if !next.IsZero() && !next.After(now) {
+		next = now.Add(pollEvery) // what is known of the user is out of date
+	}
+	a.checks.Set(e, next)
+}
+
+// nextLook is when the pane could begin or cease to be watched.
+func (a *Alerts) nextLook(e *episode, now time.Time) time.Time {
+	awaitsMove := e.watched && e.State != session.Waiting
+	switch atKeyboard := AtKeyboard(a.presence); {
+	case atKeyboard && (e.unsteady || awaitsMove):
+		return a.observed.Add(pollEvery)
+	case atKeyboard && e.watched:
+		return a.whenIdleFor(session.KeyboardIdle)
+	case e.watched:
+		return now.Add(a.readingLeft(e, now))
+	}
+	return time.Time{}
+}
+
+// nextAbsence is when the user will count as away, if they touch nothing until then.
+func (a *Alerts) nextAbsence(e *episode, now time.Time) time.Time {
+	switch {
+	case a.userIsAway(e, now):
+		return time.Time{}
+	case a.presence.IdleKnown:
+		return a.whenIdleFor(a.policy.AwayAfter)
+	}
+	return now.Add(a.policy.AwayAfter - deadline.Elapsed(e.announced, now))
+}
+
+func (a *Alerts) nextReminder(e *episode, now time.Time) (next time.Time) {
+	if e.State != session.Waiting || e.hereID == "" {
+		return time.Time{}
+	}
+	waited := deadline.Elapsed(e.announced, now)
+	for _, after := range a.policy.Reminders {
+		if after > waited {
+			next = deadline.Earliest(next, now.Add(after-waited))
+		}
+	}
+	return next
+}
+
+func (a *Alerts) whenIdleFor(d time.Duration) time.Time { return a.observed.Add(d - a.presence.Idle) }

@@ -1,0 +1,60 @@
+package focus
+
+import (
+	"context"
+	"log/slog"
+	"sync/atomic"
+	"time"
+
+	"beckon/internal/focus/desktop"
+	"beckon/internal/focus/query"
+)
+
+// A desktop whose connection has died is tried again after a pause that doubles, from the first to the longest.
+const (
+	firstRetry   = 250 * time.Millisecond
+	longestRetry = 10 * time.Minute
+)
+
+// A follower keeps a connection to one desktop open.
+type follower struct {
+	changed   func()
+	listening atomic.Bool
+	ended     chan struct{}
+}
+
+func (f *follower) run(ctx context.Context, env query.Env) {
+	defer close(f.ended)
+	pause := longestRetry // a desktop that has never told of a change is unlikely to begin soon
+	for {
+		began := time.Now()
+		err := f.listen(ctx, env)
+		if f.listening.Swap(false) && ctx.Err() == nil {
+			slog.Warn("lost the desktop's events, and will connect again", "error", err)
+			f.changed()
+			if pause == longestRetry || time.Since(began) > time.Minute {
+				pause = firstRetry
+			}
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(pause):
+		}
+		pause = min(2*pause, longestRetry)
+	}
+}
+
+// listen passes on the desktop's events for as long as one connection lasts.
+func (f *follower) listen(ctx context.Context, env query.Env) error {
+	ctx, disconnect := context.WithCancel(ctx)
+	defer disconnect()
+	d, ok := desktop.Open(ctx, query.NewCache(), env).(desktop.Follower)
+	if !ok {
+		return nil
+	}
+	return d.Follow(ctx, func() {
+		f.listening.Store(true)
+		f.changed()
+	})
+}

@@ -1,0 +1,14 @@
+//go:build !linux
+
+package focus
+
+import "context"
+
+// tripwires cannot be set here: no other system tells an ordinary program when a file is used.
+type tripwires struct{}
+
+func newTripwires(context.Context, func()) *tripwires { return &tripwires{} }
+
+func (*tripwires) onStart(string) bool { return false }
+func (*tripwires) onChmod(string) bool { return false }
+func (*tripwires) onInput(string) bool { return false }

@@ -1,0 +1,165 @@
+package focus
+
+import (
+	"cmp"
+	"context"
+	"sync"
+	"time"
+
+	"beckon/internal/focus/desktop"
+	"beckon/internal/focus/query"
+	"beckon/internal/focus/terminal"
+	"beckon/internal/session"
+	"beckon/internal/sys/proc"
+)
+
+// partingTime is how long a desktop gets to take back what was set up in it, such as a script.
+const partingTime = time.Second
+
+// A Watcher looks at sessions, and then listens for whatever could change what it saw.
+// A nil Watcher listens to nothing.
+type Watcher struct {
+	ctx       context.Context
+	news      chan struct{} // holds a value from an event until changed is called
+	tripwires *tripwires
+
+	mu        sync.Mutex
+	followers map[string]*follower // by desktop
+}
+
+// NewWatcher returns a Watcher that lasts until ctx ends. It calls changed when it is time to look again.
+func NewWatcher(ctx context.Context, changed func()) *Watcher {
+	w := &Watcher{ctx: ctx, news: make(chan struct{}, 1), followers: map[string]*follower{}}
+	w.tripwires = newTripwires(ctx, w.noteEvent)
+	go func() {
+		for {
+			select {
+			case <-w.news:
+			case <-query.Changes():
+			case <-ctx.Done():
+				return
+			}
+			changed()
+		}
+	}()
+	return w
+}
+
+// noteEvent never blocks, because a system may call it on its main thread.
+func (w *Watcher) noteEvent() {
+	select {
+	case w.news <- struct{}{}:
+	default:
+	}
+}
+
+// Wait returns when the Watcher's context has ended, and it has left the desktops as it found them.
+func (w *Watcher) Wait() {
+	<-w.ctx.Done()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	timeout := time.After(partingTime)
+	for _, f := range w.followers {
+		select {
+		case <-f.ended:
+		case <-timeout:
+			return
+		}
+	}
+}
+
+// Watched looks once, and reports for each target whether its own pane has the keyboard.
+func Watched(ctx context.Context, targets []Target) []bool {
+	var once *Watcher
+	watched := make([]bool, len(targets))
+	for i, sight := range once.Look(ctx, targets) {
+		watched[i] = sight.Watched
+	}
+	return watched
+}
+
+// follow has the desktop that env names followed from now on, and reports whether its events arrive already.
+func (w *Watcher) follow(ctx context.Context, cache *query.Cache, env query.Env) bool {
+	if w == nil {
+		return false
+	}
+	d := desktop.Open(ctx, cache, env)
+	if d == nil {
+		return false
+	}
+	desktop.Snapshot(ctx, cache, d) // first, because KWin mixes up two scripts that are loaded together
+	env = desktop.WithOwn(env)
+	key := d.Name() + " " + cmp.Or(env["WAYLAND_DISPLAY"], env["DISPLAY"])
+
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	f := w.followers[key]
+	if f == nil {
+		f = &follower{changed: w.noteEvent, ended: make(chan struct{})}
+		w.followers[key] = f
+		go f.run(w.ctx, env)
+	}
+	// Events that began during this call do not cover what it has seen, but their start brings another look.
+	return f.listening.Load()
+}
+
+// Look returns the sight of each target's pane. Nothing is watched where that cannot be told,
+// as for a remote session outside WSL: the other machine may be showing another pane.
+//
+// A hung program holds up only the first call. Later ones answer for its sessions at once,
+// and look at those in the background until it answers again.
+func (w *Watcher) Look(ctx context.Context, targets []Target) []session.Sight {
+	awaited := make([]Target, len(targets)) // an empty one has no place, so its answer comes at once
+	isStalled := make([]bool, len(targets))
+	var retry []Target
+	for i, t := range targets {
+		isStalled[i] = stalled.has(t)
+		if isStalled[i] {
+			retry = append(retry, t)
+		} else {
+			awaited[i] = t
+		}
+	}
+	if len(retry) > 0 && retrying.TryLock() {
+		go func() {
+			defer retrying.Unlock()
+			w.lookAndTakeNotes(context.WithoutCancel(ctx), retry)
+		}()
+	}
+
+	sights := make([]session.Sight, len(targets))
+	for i, result := range w.lookAndTakeNotes(ctx, awaited) {
+		sights[i] = result.Sight
+		if result.timedOut || isStalled[i] {
+			sights[i].Unsteady = true
+		}
+	}
+	return sights
+}
+
+// retrying is held during a look in the background, so that a hung program has only one such question open.
+var retrying sync.Mutex
+
+func (w *Watcher) lookAndTakeNotes(ctx context.Context, targets []Target) []look {
+	ctx, cache, cancel := query.Start(ctx, query.LookLimit)
+	defer cancel()
+	cache.FocusOnly = true
+	looks := w.lookAtEach(ctx, cache, targets)
+	stalled.update(targets, looks)
+	// This comes last, because the look may have started the same programs itself.
+	for i, l := range looks {
+		if l.attachable != nil && w != nil && !w.listenForAttach(l.attachable) {
+			looks[i].Unsteady = true
+		}
+	}
+	return looks
+}
+
+// listenForAttach makes an event of a client that attaches to the multiplexer, and reports whether it could.
+func (w *Watcher) listenForAttach(h *terminal.Host) bool {
+	if marker := h.Multiplexer.AttachMarker; marker != nil {
+		return w.tripwires.onChmod(marker(h))
+	}
+	program, err := proc.Exe(h.Process.PID)
+	return err == nil && w.tripwires.onStart(program)
+}

@@ -1,0 +1,84 @@
+package presence
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"beckon/internal/session"
+)
+
+// absence is how long the user must have touched nothing for their next input to be told of.
+// It is a little short, so that a caller who has seen them leave is sure to hear of their return.
+var absence = session.KeyboardIdle - time.Second
+
+// A connection that has died is made again after a pause that doubles, from the first to the longest.
+const (
+	firstRetry   = time.Second
+	longestRetry = 10 * time.Minute
+)
+
+// A listener calls changed at each event of one kind, until ctx ends or its connection dies.
+// It reports whether it was able to listen at all.
+type listener func(ctx context.Context, changed func()) (listened bool)
+
+// Follow calls changed when the screen is locked or unlocked, and at the first input after the user has been idle
+// for session.KeyboardIdle. It returns when ctx ends. Nothing tells when the user leaves: the idle time predicts that.
+func Follow(ctx context.Context, changed func()) {
+	var running sync.WaitGroup
+	for _, listen := range listeners {
+		running.Go(func() { keepListening(ctx, listen, changed) })
+	}
+	running.Wait()
+}
+
+func keepListening(ctx context.Context, listen listener, changed func()) {
+	pause := longestRetry // what is not there at the start is unlikely to come soon
+	for {
+		began := time.Now()
+		connection, disconnect := context.WithCancel(ctx)
+		listened := listen(connection, changed)
+		disconnect()
+		if listened && (pause == longestRetry || time.Since(began) > time.Minute) {
+			pause = firstRetry
+		}
+		if !sleep(ctx, pause) {
+			return
+		}
+		if listened {
+			changed() // an event may have been missed
+		}
+		pause = min(2*pause, longestRetry)
+	}
+}
+
+// followReturns tells of each return of the user, on a system with no event for the first input after an absence.
+// While they are here, it asks only when they could have been idle for long enough. It then calls awaitInput.
+func followReturns(ctx context.Context, ask source, awaitInput func() bool, changed func()) (listened bool) {
+	for {
+		user := ask(ctx)
+		switch {
+		case !user.IdleKnown:
+			return listened
+		case user.Idle < absence:
+			if !sleep(ctx, absence-user.Idle) {
+				return true
+			}
+		case awaitInput():
+			changed()
+		default:
+			return true
+		}
+		listened = true
+	}
+}
+
+// sleep reports false if ctx ends first.
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
+	}
+}
