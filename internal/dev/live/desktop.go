@@ -108,7 +108,8 @@ func (d *desktop) heard() []time.Time {
 func (d *desktop) rows(project string) (states []state) {
 	for _, row := range d.Menu() {
 		isSubmenu := strings.Contains(row.Label, " sessions")
-		if state := stateIn(row.Label); state != "" && isAbout(row.Label, project) && !isSubmenu {
+		isSecondLine := strings.HasPrefix(row.Label, " ")
+		if state := stateIn(row.Label); state != "" && isAbout(row.Label, project) && !isSubmenu && !isSecondLine {
 			states = append(states, state)
 		}
 	}
