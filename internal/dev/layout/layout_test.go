@@ -30,6 +30,8 @@ var layers = []struct{ name, imports string }{
 	{"output/push", ""},
 
 	{"inbox", "control session text deadline inbox/"},
+	{"inbox/page", "control session inbox/styled"},
+	{"inbox/styled", ""},
 	{"trust", "agent focus/terminal session sys/proc text"},
 	{"watch", "agent session focus hold server text sys/proc sys/filewatch"},
 	{"hold", "ipc"},
