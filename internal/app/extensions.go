@@ -48,10 +48,14 @@ func (u *ui) addExtension(name string) {
 // It runs off the loop, once, at start.
 func (u *ui) renewExtensions() {
 	report, err := installer.RenewExtensions(u.ctx)
-	if err != nil {
+	switch {
+	case err != nil:
 		u.reportError(extensionNotice, "An extension could not be updated", err)
-	} else if len(report.Notes) > 0 {
-		u.showExtensionNotes("An extension needs you", report)
+	case len(report.Notes) == 0: // the user has nothing to do
+	case len(report.Steps) > 0:
+		u.showExtensionNotes("Beckon has updated its extension", report)
+	default:
+		u.showExtensionNotes("Beckon's extension does not work", report)
 	}
 }
 

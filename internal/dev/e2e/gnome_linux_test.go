@@ -120,7 +120,7 @@ func TestSlowTheMenuOffersTheExtensionOnGNOME48(t *testing.T) {
 	u.startApp()
 	u.ClickRow("Install Beckon")
 	u.AwaitBanner("Add Beckon's extension to GNOME Shell?")
-	u.gnome.SkipToBanner("Add Beckon's extension")
+	u.gnome.SkipToBanner("extension to GNOME Shell")
 	u.gnome.PointAtBanner()
 	u.gnome.Screenshot("gnome-offer")
 	u.gnome.ClickBanner()
@@ -139,7 +139,7 @@ func TestSlowAnUpgradeOfGNOMEIsExplainedAndMended(t *testing.T) {
 
 	u.gnome.UpgradeTo48()
 	u.startApp()
-	u.AwaitBanner(logInAgain)
+	u.AwaitBanner("has updated its extension", logInAgain)
 	u.gnome.PointAtBanner()
 	u.gnome.Screenshot("gnome-upgraded")
 	u.quitApp()

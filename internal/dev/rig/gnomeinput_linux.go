@@ -45,11 +45,14 @@ func (g *GNOME) Click(x, y int) {
 	g.Eval("for (const down of [1, 0]) pointer.notify_button(imports.gi.GLib.get_monotonic_time(), 1, down)")
 }
 
+// advanceBanners shows the next banner in the queue. With no animations, GNOME does not get to that by itself.
+const advanceBanners = "Main.messageTray._updateState(); "
+
 // PointAtBanner waits for a banner on the screen and moves the mouse onto it, which unfolds its text and buttons.
 func (g *GNOME) PointAtBanner() {
 	g.T.Helper()
 	const shown = 2
-	g.AwaitTrue("a banner on the screen", fmt.Sprint("Main.messageTray._notificationState === ", shown))
+	g.AwaitTrue("a banner on the screen", fmt.Sprint(advanceBanners, "Main.messageTray._notificationState === ", shown))
 	g.Point(640, 70)
 	g.AwaitTrue("the banner to unfold", "Main.messageTray._banner.expanded")
 }
@@ -57,7 +60,7 @@ func (g *GNOME) PointAtBanner() {
 // SkipToBanner closes the banners that stand before the one whose title holds this text. GNOME shows one at a time.
 func (g *GNOME) SkipToBanner(title string) {
 	g.T.Helper()
-	g.AwaitTrue("the banner's turn", fmt.Sprintf(`Main.messageTray._notification?.title.includes(%q) ||
+	g.AwaitTrue("the banner's turn", advanceBanners+fmt.Sprintf(`Main.messageTray._notification?.title.includes(%q) ||
 		Main.messageTray._notification?.destroy()`, title))
 }
 
