@@ -36,6 +36,18 @@ func TestARemoteTouchesOnlyItsOwnShareOfTheBoard(t *testing.T) {
 	}
 }
 
+func TestAClosingQuestionReachesTheAppFromARelay(t *testing.T) {
+	far, near := New(), New()
+	origin := session.Origin{Agent: "claude", ID: "a"}
+	far.Apply(noon, session.Event{Kind: session.Stopped, Origin: origin, Sequel: session.Sequel{Question: true}})
+	later := noon.Add(time.Minute)
+	far.Advance(later)
+	near.Mirror("box", far.Sessions()[0].Report(later), session.PromptWindow{}, later)
+	if got := near.Sessions()[0].Phrase(); got != "asks you" {
+		t.Errorf("the session is %q", got)
+	}
+}
+
 func TestARelayThatRemembersLessChangesNothing(t *testing.T) {
 	b := New()
 	b.Mirror("box", finishedReport("a"), session.PromptWindow{}, noon)

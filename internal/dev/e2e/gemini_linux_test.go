@@ -64,7 +64,7 @@ func TestGeminiAsksToWriteAndAQuestionAndIsKilled(t *testing.T) {
 	u := installedUser(t, "gemini")
 	gemini := u.openGemini()
 	gemini.Submit(`TOOL write_file {"file_path":"notes.txt","content":"hello"}`)
-	u.AwaitBanner("Needs permission · api · Gemini", "notes.txt")
+	u.AwaitBanner("Needs permission · api · Gemini", "Write: notes.txt · new · +1")
 	gemini.Press("Enter")
 	u.AwaitBanner("Done · api · Gemini")
 

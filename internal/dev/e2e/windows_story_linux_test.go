@@ -106,7 +106,7 @@ func (u *windowsUser) allowsFromTheToast() {
 	u.OpenURL(request.Button("Allow"))
 	u.AwaitRemoval(request)
 
-	u.AwaitToast("a.txt")
+	u.AwaitToast("Write: a.txt · new", "Review", "Deny")
 	if strings.Count(u.log(), "answered") != 1 || strings.Contains(u.log(), "ignored an answer") {
 		u.t.Error("a click that came both ways did not count exactly once")
 	}

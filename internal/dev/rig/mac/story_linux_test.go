@@ -75,9 +75,11 @@ func (u *user) allowFromTheBanner(claude *rig.Pane) {
 }
 
 func (u *user) answerInTheTerminal(claude *rig.Pane) {
-	claude.Submit("BASH touch typed ;; SAY The third answer")
-	u.AwaitBanner("Needs permission · api")
-	claude.Await("Do you want to proceed?")
+	claude.Submit("WRITE typed ;; SAY The third answer")
+	if request := u.AwaitBanner("Needs permission · api"); request.Buttons["Review"] == "" {
+		u.t.Errorf("a write has the buttons %q", request.Buttons)
+	}
+	claude.Await("Do you want to create")
 	claude.Press("Enter")
 	u.AwaitWithdrawal("Needs permission · api")
 	u.AwaitBanner("Done · api")
