@@ -16,6 +16,9 @@ const (
 	bannerLines   = 5
 )
 
+// widened counts the widest letters twice, for banners in a proportional font. Xfce cuts a line of them short.
+var widened = strings.NewReplacer("W", "WW", "M", "MM", "w", "ww", "m", "mm", "@", "@@", "%", "%%")
+
 // wholeRequest returns words that show a request and each of its options in full.
 // It reports false if there is nothing to grant, or if a banner has no room for them.
 func wholeRequest(s session.Session) (whole Words, fits bool) {
@@ -28,6 +31,9 @@ func wholeRequest(s session.Session) (whole Words, fits bool) {
 		if choice.Description != "" {
 			request += "\n" + choice.Text()
 		}
+	}
+	if !text.Fits(widened.Replace(request), bannerColumns, bannerLines-1) {
+		return Words{}, false
 	}
 	body := strings.Join(append([]string{request}, details[1:]...), "\n")
 	for _, title := range titles(s) {

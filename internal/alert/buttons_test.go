@@ -21,6 +21,7 @@ func TestAllowIsOfferedOnlyIfTitleAndCommandFitTogether(t *testing.T) {
 		"room for a long title": {twoLines, longCommand, "Needs permission · " + twoLines, "[Allow] [Deny]"},
 		"room for the name":     {oneLine, fourLines, oneLine, "[Allow] [Deny]"},
 		"no room for the name":  {twoLines, fourLines, "Needs permission · " + twoLines, "[Review] [Deny]"},
+		"wide letters":          {"api", "Bash: rm " + strings.Repeat("W", 75), "Needs permission · api", "[Review] [Deny]"},
 		"wide characters":       {"api", wide, "Needs permission · api", "[Review] [Deny]"},
 	} {
 		t.Run(name, func(t *testing.T) {
