@@ -125,8 +125,8 @@ func (j *job) removeFiles() error {
 }
 
 // stateName tells Beckon's files from the user's, where state and config.toml share a folder: on macOS and Windows.
-var stateName = regexp.MustCompile(
-	`^(run|backups|(beckon.*|stderr|crash)\.log|(install|state|sessions|relay|clues|banners|crashed-in-.*)\.json.*)$`)
+var stateName = regexp.MustCompile(`^(run|backups|(beckon.*|stderr|crash)\.log|banner-[a-z-]+\.png|` +
+	`(install|state|sessions|relay|clues|banners|crashed-in-.*)\.json.*)$`)
 
 func stateFiles() []string {
 	var files []string

@@ -101,9 +101,10 @@ func register(a *Agent) *Agent {
 	return a
 }
 
-// All lists the agents, the default one first.
+// All lists the agents, the default one first and the others by name.
 func All() []*Agent {
 	others := slices.DeleteFunc(slices.Clone(all), func(a *Agent) bool { return a == Default })
+	slices.SortFunc(others, func(a, b *Agent) int { return strings.Compare(a.Name, b.Name) })
 	return append([]*Agent{Default}, others...)
 }
 

@@ -15,13 +15,14 @@ func TestAllowIsOfferedOnlyIfTitleAndCommandFitTogether(t *testing.T) {
 	const oneLine = "payments-gateway-integration"
 	const twoLines = "payments-gateway-integration-tests-2030"
 	fourLines := "Bash: rm " + strings.Repeat("x", 75)
+	broad := "Bash: rm " + strings.Repeat("W", 75)
 	wide := "Bash: rm " + strings.Repeat("日本語", 20)
 	for name, c := range map[string]struct{ project, command, title, buttons string }{
 		"a short title":         {"api", fourLines, "Needs permission · api", "[Allow] [Deny]"},
 		"room for a long title": {twoLines, longCommand, "Needs permission · " + twoLines, "[Allow] [Deny]"},
 		"room for the name":     {oneLine, fourLines, oneLine, "[Allow] [Deny]"},
 		"no room for the name":  {twoLines, fourLines, "Needs permission · " + twoLines, "[Review] [Deny]"},
-		"wide letters":          {"api", "Bash: rm " + strings.Repeat("W", 75), "Needs permission · api", "[Review] [Deny]"},
+		"wide letters":          {"api", broad, "Needs permission · api", "[Review] [Deny]"},
 		"wide characters":       {"api", wide, "Needs permission · api", "[Review] [Deny]"},
 	} {
 		t.Run(name, func(t *testing.T) {

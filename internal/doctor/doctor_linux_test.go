@@ -210,7 +210,7 @@ var faults = map[string]struct {
 		c.app.Remotes = []control.Link{{Name: "devbox",
 			Problem: "timed\x1b[2J out\n"}}
 	},
-		"remotes", Warning, []string{"devbox is not connected: timed[2J out"}},
+		"remotes", Warning, []string{"devbox is not connected: timed out"}},
 	"app cannot push": {func(c *fixture) { c.options.Push = true }, "push", Broken, []string{"too old"}},
 }
 
