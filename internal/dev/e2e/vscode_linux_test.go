@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -119,10 +118,9 @@ func TestSlowAClickReachesTheTabOfARemoteWindow(t *testing.T) {
 	u.awaitLink("devbox", "connected")
 
 	editor := installCodeServer(far.user, u)
-	editor.browser = filepath.Join(u.Home, "code") // by this name, Beckon takes it for VS Code
-	if err := os.Symlink("/usr/lib/chromium/chromium", editor.browser); err != nil {
-		t.Fatal(err)
-	}
+	// By this name Beckon takes it for VS Code. It has to be a copy, as Chromium names itself after its real file.
+	editor.browser = filepath.Join(u.Home, "browser/code")
+	u.Run("sh", "-c", "cp -rs /usr/lib/chromium browser && cp browser/chromium browser/code")
 	far.Run(beckon, "install", "--extension", "vscode")
 	far.Write("shop/README", "")
 	editor.start()
