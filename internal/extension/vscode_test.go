@@ -75,7 +75,7 @@ func TestTheExtensionForVSCodeIsAddedRenewedAndRemoved(t *testing.T) {
 
 func TestARemoteWindowGetsTheExtensionThroughItsNewestServer(t *testing.T) {
 	home := rig.ScratchHome(t)
-	old := addEditor(t, home, ".vscode-server", ".vscode-server/cli/servers/Stable-a/server/bin/code-server", commandLine)
+	old := addEditor(t, home, ".vscode-server", ".vscode-server/cli/servers/a/server/bin/code-server", commandLine)
 	succeed(t, os.Chtimes(old, time.Time{}, time.Now().Add(-time.Hour)))
 	newest := addEditor(t, home, ".vscode-server", ".vscode-server/bin/b/bin/code-server", commandLine)
 	succeed(t, onlyEditor(t, Missing).Add(t.Context()))

@@ -12,11 +12,17 @@ import (
 	"beckon/internal/dev/rig"
 )
 
+// awaitTurn waits until the project's first turn has ended. Its state cannot tell: a finish may be seen at once.
+func (c *codeServer) awaitTurn(project string) {
+	rig.Eventually(c.viewer.t, "the turn to end", func() bool {
+		transcript := c.owner.Try("sh", "-c", "cat .claude/projects/*-"+project+"/*.jsonl")
+		return strings.Contains(transcript, `"turn_duration"`)
+	})
+}
+
 // leave ends the session in the terminal that has the keyboard, so that its finish leaves no banner.
 func (c *codeServer) leave(project string) {
-	rig.Eventually(c.viewer.t, "the turn to end", func() bool {
-		return strings.Contains(c.owner.Try("sh", "-c", "cat .claude/projects/*-"+project+"/*.jsonl"), `"turn_duration"`)
-	})
+	c.awaitTurn(project)
 	c.submit("/exit")
 	c.viewer.awaitGone(project)
 	c.viewer.AwaitNoBanner()
@@ -40,6 +46,7 @@ func TestSlowAClickReachesTheExactTabInCodeServer(t *testing.T) {
 	u.startApp()
 
 	t.Log("a wait is quiet after a prompt that was just typed, and is told when the panel closes")
+	editor.newTerminal(keyRelaunch)
 	editor.startClaude("shop")
 	editor.submit("BASH touch x")
 	u.awaitState("shop", "waiting")
@@ -49,14 +56,24 @@ func TestSlowAClickReachesTheExactTabInCodeServer(t *testing.T) {
 	}
 	u.Screenshot("vscode-watched")
 	editor.press(keyTogglePanel)
-	closed := time.Now()
-	t.Log("the banner came after", u.AwaitBanner("shop", "touch x").At.Sub(closed))
+	u.AwaitBanner("shop", "touch x")
 
-	t.Log("a click finds the first of two terminals, in a closed panel of the other window")
+	t.Log("a click finds the first of two terminals, in a closed panel of another window, which has been reloaded")
 	editor.newTerminal(keyPanelTerminal)
+	editor.reload()
 	editor.press(keyTogglePanel)
 	u.Run("xdotool", "windowactivate", "--sync", work)
 	editor.approveByClick("shop", shop)
+
+	t.Log("a finish in another tab is told, and picking its tab clears it")
+	editor.awaitTurn("shop")
+	editor.submit("SLOW 5")
+	u.awaitState("shop", "working")
+	u.AwaitNoBanner()
+	editor.press(keyNextTerminal)
+	u.AwaitBanner("Done", "shop")
+	editor.press(keyNextTerminal)
+	u.awaitState("shop", "idle")
 	editor.leave("shop")
 
 	t.Log("a terminal in the editor area of a workspace is found behind a file, also by a new app")

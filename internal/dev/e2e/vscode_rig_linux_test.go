@@ -27,6 +27,9 @@ const (
 	keyTogglePanel    = "F8"
 	keyNewFile        = "F9"
 	keyChat           = "F4"
+	keyRelaunch       = "F3"
+	keyReload         = "F2"
+	keyNextTerminal   = "F10"
 )
 
 // A codeServer is the real code-server, with Chromium for its windows. Both have a network with only loopback.
@@ -57,6 +60,9 @@ func installCodeServer(owner, viewer *user) *codeServer {
 		keyEditorTerminal: "workbench.action.createTerminalEditor",
 		keyTogglePanel:    "workbench.action.togglePanel",
 		keyNewFile:        "workbench.action.files.newUntitledFile",
+		keyRelaunch:       "workbench.action.terminal.relaunch",
+		keyReload:         "workbench.action.reloadWindow",
+		keyNextTerminal:   "workbench.action.terminal.focusNext",
 		keyChat:           "chat.start",
 	}
 	var bindings []map[string]string
@@ -77,11 +83,14 @@ func installCodeServer(owner, viewer *user) *codeServer {
 
 	// This stands in for Claude's panel, which also runs the agent as a child of the window's extensions.
 	owner.Write(codeServerData+"/extensions/test.chat-1.0.0/package.json", `{"name": "chat", "publisher": "test",
-		"version": "1.0.0", "engines": {"vscode": "^1.75.0"}, "main": "main.js", "activationEvents": ["*"]}`)
-	owner.Write(codeServerData+"/extensions/test.chat-1.0.0/main.js", `exports.activate = () =>
+		"version": "1.0.0", "engines": {"vscode": "^1.75.0"}, "main": "main.js",
+		"activationEvents": ["onStartupFinished"]}`)
+	owner.Write(codeServerData+"/extensions/test.chat-1.0.0/main.js", `exports.activate = () => {
+		require("fs").appendFileSync(process.env.HOME + "/activations", "\n");
 		require("vscode").commands.registerCommand("chat.start", () => {
 			require("child_process").spawn(process.env.HOME + "/chat").stdin.write("say BASH touch x\n");
-		});`)
+		});
+	};`)
 	return c
 }
 
@@ -112,6 +121,7 @@ func (c *codeServer) open(project string) (window string) {
 	if isWorkspace {
 		kind = "workspace"
 	}
+	before := c.owner.read("activations")
 	url := fmt.Sprintf("http://%s/?%s=%s", codeServerAddress, kind, filepath.Join(c.owner.Home, project))
 	// The slow stage runs as root, for whom Chromium has no sandbox.
 	c.startGroup(c.viewer, c.browser, "--no-sandbox", "--test-type", "--no-first-run", "--disable-gpu",
@@ -122,8 +132,16 @@ func (c *codeServer) open(project string) (window string) {
 		title := c.viewer.Try("xdotool", "getwindowname", window)
 		return strings.HasPrefix(title, name) && strings.HasSuffix(title, "code-server")
 	})
-	time.Sleep(5 * time.Second) // nothing shows when the window has read its key bindings
+	rig.Eventually(c.viewer.t, "its extensions", func() bool { return c.owner.read("activations") != before })
 	return window
+}
+
+// reload reloads the window that has the keyboard, and waits until its extensions run again.
+func (c *codeServer) reload() {
+	before := c.owner.read("activations")
+	c.press(keyReload)
+	rig.Eventually(c.owner.t, "the reload", func() bool { return c.owner.read("activations") != before })
+	time.Sleep(3 * time.Second) // nothing shows when it has its terminals back
 }
 
 func (c *codeServer) press(key string) { c.viewer.Run("xdotool", "sleep", "0.5", "key", key) }

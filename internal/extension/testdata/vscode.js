@@ -32,6 +32,7 @@ const vscode = {
     onDidOpenTerminal: event("open"),
     onDidCloseTerminal: event("close"),
     onDidChangeActiveTerminal: event("active"),
+    onDidChangeTerminalState: event("typed"),
     onDidChangeWindowState: event("state"),
     tabGroups: { activeTabGroup: {}, onDidChangeTabs: event("tabs"), onDidChangeTabGroups: event("groups") },
   },

@@ -13,8 +13,8 @@ const settleTime = 50;
 
 /** This window, as the app sees it. */
 class Window {
-  /** @type {Map<vscode.Terminal, number>} the first process of each terminal */
-  processes = new Map();
+  /** @type {WeakMap<vscode.Terminal, number>} the first process of each terminal */
+  processes = new WeakMap();
   activeTab = vscode.window.tabGroups.activeTabGroup.activeTab;
   switches = 0;
   raises = false;
@@ -30,11 +30,12 @@ class Window {
   /** Sends the app a Report, which is declared in internal/focus/editor. */
   reportNow() {
     this.timer = undefined;
-    const { activeTerminal, state } = vscode.window;
+    const { activeTerminal, state, terminals } = vscode.window;
     const project = vscode.workspace.workspaceFile ?? vscode.workspace.workspaceFolders?.[0]?.uri;
     this.link.send({
       process: process.pid,
-      terminals: [...this.processes.values()],
+      // A terminal that another extension draws has no process.
+      terminals: terminals.map((terminal) => this.processes.get(terminal) ?? 0).filter((pid) => pid > 0),
       active: activeTerminal && this.processes.get(activeTerminal),
       focused: state.focused,
       switches: this.switches,
@@ -46,19 +47,14 @@ class Window {
     });
   }
 
-  /** @param {vscode.Terminal} terminal */
-  async noteOpened(terminal) {
-    const pid = await terminal.processId;
-    // A terminal that another extension draws has no process.
-    if (pid && pid > 0 && vscode.window.terminals.includes(terminal)) {
-      this.processes.set(terminal, pid);
-      this.report();
+  /** It asks each terminal anew, because no event says that one has been relaunched with another process. */
+  noteChange() {
+    for (const terminal of vscode.window.terminals) {
+      terminal.processId.then((pid) => {
+        this.processes.set(terminal, pid ?? 0);
+        this.report();
+      });
     }
-  }
-
-  /** @param {vscode.Terminal} terminal */
-  noteClosed(terminal) {
-    this.processes.delete(terminal);
     this.report();
   }
 
@@ -67,7 +63,7 @@ class Window {
     if (activeTab !== this.activeTab) {
       this.activeTab = activeTab;
       this.switches++;
-      this.report();
+      this.noteChange();
     }
   }
 
@@ -78,15 +74,13 @@ class Window {
       await this.show(order.terminal);
       this.shown = order.id;
     }
-    this.report();
+    this.noteChange();
   }
 
   /** @param {number | undefined} wanted the first process of a terminal, if one is to be shown */
   async show(wanted) {
-    for (const [terminal, pid] of this.processes) {
-      if (pid === wanted) {
-        terminal.show(false);
-      }
+    if (wanted) {
+      vscode.window.terminals.find((terminal) => this.processes.get(terminal) === wanted)?.show(false);
     }
     // Only an open window answers this. Its extensions can outlive it, as when a browser is closed.
     const commands = await vscode.commands.getCommands(true);
@@ -103,13 +97,13 @@ exports.activate = (context) => {
   const { window, workspace } = vscode;
   context.subscriptions.push(
     own.link,
-    window.onDidOpenTerminal((terminal) => own.noteOpened(terminal)),
-    window.onDidCloseTerminal((terminal) => own.noteClosed(terminal)),
-    window.onDidChangeActiveTerminal(() => own.report()),
-    window.onDidChangeWindowState(() => own.report()),
+    window.onDidOpenTerminal(() => own.noteChange()),
+    window.onDidCloseTerminal(() => own.noteChange()),
+    window.onDidChangeActiveTerminal(() => own.noteChange()),
+    window.onDidChangeTerminalState(() => own.noteChange()),
+    window.onDidChangeWindowState(() => own.noteChange()),
     window.tabGroups.onDidChangeTabs(() => own.noteTabs()),
     window.tabGroups.onDidChangeTabGroups(() => own.noteTabs()),
-    workspace.onDidChangeWorkspaceFolders(() => own.report()),
+    workspace.onDidChangeWorkspaceFolders(() => own.noteChange()),
   );
-  window.terminals.forEach((terminal) => own.noteOpened(terminal));
 };

@@ -92,7 +92,12 @@ class Link {
     this.greeted = false;
     this.sent = "";
     this.tryAfter(this.pause);
-    // A new socket shows at once. A pipe cannot be watched, nor can a folder that is missing: the timer serves those.
+    if (process.platform !== "win32") {
+      this.watchForSocket();
+    }
+  }
+
+  watchForSocket() {
     try {
       this.watcher = fs.watch(path.dirname(this.address), (_, name) => {
         if (name === path.basename(this.address)) {
@@ -101,7 +106,7 @@ class Link {
       });
       this.watcher.on("error", ignore);
     } catch {
-      this.watcher = undefined;
+      // The folder is missing, so only the timer can find the app.
     }
   }
 

@@ -19,6 +19,7 @@ func TestATabIsWatchedOnlyOnEvidence(t *testing.T) {
 	typed := Input{Last: at(9.9), InSession: at(10)}
 	clicked := Input{Last: at(20)}
 	use := func(terminal int) func(*Report) { return func(r *Report) { r.Active = terminal } }
+	obey := func(r *Report) { r.Shown++ }
 	type change = func(*Report)
 
 	for name, c := range map[string]struct {
@@ -36,7 +37,7 @@ func TestATabIsWatchedOnlyOnEvidence(t *testing.T) {
 		"another terminal is active":         {tab: otherShell, input: typed},
 		"another window has the keyboard":    {tab: shell, input: typed, before: func(r *Report) { r.Focused = false }},
 		"a tab has opened by itself":         {tab: shell, input: typed, after: func(r *Report) { r.Switches++ }},
-		"only an order has been carried out": {tab: shell, input: typed, after: func(r *Report) { r.Shown++ }, want: true},
+		"only an order has been carried out": {tab: shell, input: typed, after: obey, want: true},
 		"the user has just picked it":        {tab: otherShell, input: clicked, after: use(otherShell), want: true},
 		"the user picked it, and then typed": {tab: otherShell, input: Input{Last: at(25)}, after: use(otherShell)},
 		"picking a terminal shows no panel":  {tab: chat, input: clicked, after: use(otherShell)},
