@@ -54,20 +54,25 @@ func (u *ui) startFocusCheck() {
 	}
 	if sessions := u.alerts.NeedFocusCheck(); len(sessions) > 0 {
 		u.checkingFocus = true
-		go u.checkFocus(u.following.look, sessions)
+		targets := make([]focus.Target, len(sessions))
+		for i, s := range sessions {
+			targets[i] = targetToWatch(s)
+			targets[i].Input.InSession = u.typing[s.Key].at
+		}
+		go u.checkFocus(u.following.look, sessions, targets)
 	}
 }
 
 // checkFocus finds out whether the user is there and, if so, at which of these sessions. It runs off the loop.
-func (u *ui) checkFocus(look Look, sessions []session.Session) {
+func (u *ui) checkFocus(look Look, sessions []session.Session, targets []focus.Target) {
 	ctx, cancel := context.WithTimeout(u.ctx, desktopTimeout)
 	defer cancel()
 	user := u.desktop.Presence(ctx)
 	sights := make([]session.Sight, len(sessions))
 	if alert.AtKeyboard(user) {
-		targets := make([]focus.Target, len(sessions))
-		for i, s := range sessions {
-			targets[i] = targetToWatch(s)
+		lastInput := time.Now().Add(-user.Idle)
+		for i := range targets {
+			targets[i].Input.Last = lastInput
 		}
 		sights = look(ctx, targets)
 	}

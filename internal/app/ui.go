@@ -50,6 +50,7 @@ type ui struct {
 	following     following
 	checkingFocus bool
 	prompts       map[string]int64 // each session's last prompt, by key
+	typing        map[string]typing
 	unreached     map[string]int64 // the episode in which a click failed to reach a session, by key
 	focusCycle    focusCycle
 	lastAnswer    time.Time
@@ -85,6 +86,7 @@ func subscribeUI(c *core, w *writer, notices io.Writer) *ui {
 		notices:   notices,
 		links:     map[string]*link{},
 		prompts:   map[string]int64{},
+		typing:    map[string]typing{},
 		unreached: map[string]int64{},
 	}
 	c.subscribe(u)
@@ -109,6 +111,7 @@ func (u *ui) close() {
 func (u *ui) changed(s session.Session) {
 	u.alerts.Update(s, u.now)
 	u.notePrompt(s)
+	u.noteTyping(s)
 	u.noteCleared(s)
 	u.noteOutcome(s)
 	u.dropStaleQuestion()

@@ -12,6 +12,7 @@
 package focus
 
 import (
+	"beckon/internal/focus/editor"
 	"beckon/internal/focus/query"
 	"beckon/internal/session"
 )
@@ -28,6 +29,8 @@ type Target struct {
 	WTSession string
 	// ActivationToken comes with a click on a banner. On Wayland it lets a terminal take the keyboard.
 	ActivationToken string
+	// Input is the evidence of watching, for a session in an editor.
+	Input editor.Input
 }
 
 // Unreachable is the error of a session that could not be brought to the front.
