@@ -3,6 +3,7 @@ package proc
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"strconv"
@@ -39,7 +40,7 @@ func All() []Info {
 }
 
 func lookup(pid int) (Info, error) {
-	stat, err := os.ReadFile(file(pid, "stat"))
+	stat, err := readFile(file(pid, "stat"))
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, unix.ESRCH) {
 		return Info{}, errGone
 	}
@@ -112,8 +113,20 @@ func args(pid int) ([]string, error)    { return readList(file(pid, "cmdline")) 
 func environ(pid int) ([]string, error) { return readList(file(pid, "environ")) }
 
 func readList(path string) ([]string, error) {
-	list, err := os.ReadFile(path)
+	list, err := readFile(path)
 	return splitNUL(string(list)), err
+}
+
+// readFile takes half the system calls of os.ReadFile, which first tries whether the file can be polled.
+// A hook waits while two such files are read.
+func readFile(path string) ([]byte, error) {
+	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil, &fs.PathError{Op: "open", Path: path, Err: err}
+	}
+	opened := os.NewFile(uintptr(fd), path)
+	defer opened.Close()
+	return io.ReadAll(opened)
 }
 
 func file(pid int, name string) string { return "/proc/" + strconv.Itoa(pid) + "/" + name }
