@@ -11,20 +11,15 @@ import (
 	"context"
 	"log/slog"
 	"net"
-	"runtime/debug"
 	"time"
 
 	"beckon/installer"
-	"beckon/internal/deadline"
 	"beckon/internal/server"
 	"beckon/internal/session"
 	"beckon/internal/store"
 	"beckon/internal/sys/paths"
 	"beckon/internal/watch"
 )
-
-// restAfter is how long after the last work unused memory goes back to the system.
-const restAfter = 3 * time.Second
 
 type app struct {
 	*core
@@ -38,6 +33,7 @@ type app struct {
 }
 
 func newApp(ctx context.Context) *app {
+	limitProcessors()
 	a := &app{
 		core:      newCore(ctx, time.Now, slog.Default()),
 		writer:    newWriter(paths.StateDir()),
@@ -86,13 +82,6 @@ func (a *app) refresh(sessions []session.Session) {
 	a.writer.saveSessions(sessions)
 	for f := range a.followers {
 		f.wake()
-	}
-}
-
-func (a *app) advance(clock *deadline.Clock) {
-	if a.lastBusy.After(a.rested) && clock.Passed(a.lastBusy.Add(restAfter)) {
-		a.rested = a.lastBusy
-		go debug.FreeOSMemory()
 	}
 }
 

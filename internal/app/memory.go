@@ -1,0 +1,36 @@
+package app
+
+import (
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"beckon/internal/deadline"
+	"beckon/internal/session"
+)
+
+// restAfter is how long after the last work unused memory goes back to the system.
+const restAfter = 3 * time.Second
+
+// maxProcessors is enough for one large payload not to hold up the hooks. Go keeps memory for each that it may use.
+const maxProcessors = 2
+
+func limitProcessors() { runtime.GOMAXPROCS(min(runtime.GOMAXPROCS(0), maxProcessors)) }
+
+// advance gives memory back, once after each spell of work.
+func (a *app) advance(clock *deadline.Clock) {
+	if !a.lastBusy.After(a.rested) || !clock.Passed(a.lastBusy.Add(restAfter)) {
+		return
+	}
+	a.rested = a.lastBusy
+	isWorking := func(s session.Session) bool { return s.State == session.Working }
+	hooksAreDue := slices.ContainsFunc(a.board.Sessions(), isWorking)
+	go func() {
+		runtime.GC() // a pooled buffer outlives one collection
+		debug.FreeOSMemory()
+		if !hooksAreDue { // the next hook would wait while the pages are mapped again
+			unmapProgram()
+		}
+	}()
+}
