@@ -16,6 +16,40 @@ type caller struct {
 	stranger session.Process // the nearest program that is no shell, if it is not known as the agent
 }
 
+// A callerKey names a process that starts its hooks itself, with no shell in between.
+type callerKey struct {
+	agent *agent.Agent
+	pid   int
+}
+
+// callerOf finds who started a hook. The hook waits meanwhile, so a caller that is known is not looked up again.
+func (w *Watcher) callerOf(a *agent.Agent, parent int) caller {
+	w.mu.Lock()
+	known, isKnown := w.callers[callerKey{a, parent}]
+	w.mu.Unlock()
+	if isKnown {
+		return known
+	}
+	return resultOr(&w.calls, processTable, caller{parent: parent}, func() caller { return findCaller(a, parent) })
+}
+
+// rememberCaller keeps a caller that is the session's own process. Beckon hears of that one's exit,
+// after which its number may be given to another.
+func (w *Watcher) rememberCaller(s *tracked, c caller) {
+	isOwnProcess := c.parent == s.process.PID && (c.agent == s.process || c.stranger == s.process)
+	if isOwnProcess && c.parent != 0 && !s.hasExited {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.callers[callerKey{s.agent, c.parent}] = c
+	}
+}
+
+func (w *Watcher) forgetCaller(s *tracked) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	delete(w.callers, callerKey{s.agent, s.process.PID})
+}
+
 // findCaller looks past shells only. Whoever pipes in a payload by hand is no agent, and their exit means nothing.
 func findCaller(a *agent.Agent, parent int) caller {
 	const maxShells = 3

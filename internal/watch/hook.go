@@ -36,10 +36,7 @@ func (w *Watcher) Hook(c *server.Conn, heard func(payload []byte, telling bool))
 	}
 	// The agent waits for its hook, so let that go before the payload is parsed. But first
 	// find the agent's process: a shell between the two lives only as long as the hook.
-	parent := c.Header.Parent
-	h.caller = resultOr(&w.calls, processTable, caller{parent: parent}, func() caller {
-		return findCaller(h.agent, parent)
-	})
+	h.caller = w.callerOf(h.agent, c.Header.Parent)
 	if h.agent.Holdable == nil || !h.agent.Holdable(c.Body) {
 		hold.LetGo(c)
 	}
@@ -156,6 +153,7 @@ func (w *Watcher) emitHook(s *tracked, h *hook) *hold.Hold {
 		w.followBranch(s)
 	}
 	w.setLatest(s)
+	w.rememberCaller(s, h.caller)
 	if !s.hooked {
 		w.findOwner(s, h.env)
 	}

@@ -15,6 +15,7 @@ type tracked struct {
 
 	// These belong to the session's reader.
 	origin     session.Origin
+	hasExited bool
 	begun      bool
 	hooked     bool        // a hook has told its environment
 	statusFile *statusFile // nil while it has none that can be read
@@ -87,6 +88,8 @@ func (w *Watcher) begin(s *tracked) (isNew bool) {
 }
 
 func (w *Watcher) exited(s *tracked) {
+	s.hasExited = true
+	w.forgetCaller(s)
 	w.send(s, append(w.transcriptNews(s), session.Event{Kind: session.Exited})...)
 }
 
@@ -115,6 +118,7 @@ func (w *Watcher) forget(s *tracked) {
 	if s.stopExit != nil {
 		s.stopExit()
 	}
+	w.forgetCaller(s)
 	s.dropTranscript()
 	s.commands = nil
 	if file := s.statusFile; file != nil && file.session == s {

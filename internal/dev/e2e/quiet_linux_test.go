@@ -99,7 +99,8 @@ func TestTheCommandOfABarEndsWithTheBar(t *testing.T) {
 	case <-time.After(rig.Patience):
 		t.Error("the command goes on with nobody to read it")
 	}
-	if got := u.read("bar"); !strings.Contains(got, `"text":"Beckon is off"`) || !strings.Contains(got, `"class":"off"`) {
+	got := u.read("bar")
+	if !strings.Contains(got, `"text":"Beckon is off"`) || !strings.Contains(got, `"class":"off"`) {
 		t.Errorf("the bar got %s", got)
 	}
 }
