@@ -52,7 +52,7 @@ func TestEachNamedMuteEndsAtItsOwnTime(t *testing.T) {
 	sim.Run(t, func(w *sim.World) {
 		shopAndWeb(w)
 		request(w, control.OpMuteNamed, "2m shop")
-		request(w, control.OpMuteNamed, "4m shop · Fix login")
+		request(w, control.OpMuteNamed, "4m login")
 		wantHeard(w, "3")
 		w.Pass(2 * time.Minute)
 		wantHeard(w, "23")
@@ -86,7 +86,7 @@ func TestUnmuteEndsWhatIsNamedAndSaysWhatIsLeft(t *testing.T) {
 			Ended: []control.Mute{{Scope: session.OneSession, Name: "shop · Fix login"}},
 			Left:  []control.Mute{{Scope: session.OneProject, Name: "shop"}},
 		}
-		if diff := cmp.Diff(want, request(w, control.OpUnmuteNamed, "shop · Fix login")); diff != "" {
+		if diff := cmp.Diff(want, request(w, control.OpUnmuteNamed, "login")); diff != "" {
 			w.T.Error(diff)
 		}
 		wantHeard(w, "")
