@@ -10,6 +10,7 @@ import (
 // The verbs, each with what its argument is.
 const (
 	Focus        = "focus"     // a session's key
+	Attach       = "attach"    // a session's key
 	Dismiss      = "dismiss"   // a session's key
 	Answer       = "answer"    // see ForAnswer
 	OpenFolder   = "folder"    // a local folder

@@ -29,7 +29,7 @@ func readClaudeStatus(path string, content []byte) (session.Event, uint64, bool)
 		SessionID, Cwd, ProcStart            string
 		Status, WaitingFor, Name, NameSource string
 		StatusUpdatedAt, StartedAt           int64
-		JobID, ParkedJobID                   string
+		ParkedJobID                          string
 		Spare                                bool
 	}
 	if decode(content, &s) != nil || s.PID <= 0 || s.SessionID == "" {
@@ -47,7 +47,6 @@ func readClaudeStatus(path string, content []byte) (session.Event, uint64, bool)
 			Agent:      "claude",
 			ID:         text.Line(s.SessionID, maxID),
 			Process:    session.Process{PID: s.PID},
-			Job:        text.Line(cmp.Or(s.ParkedJobID, s.JobID), maxID),
 			Dir:        s.Cwd,
 			Transcript: filepath.Join(path, "..", "..", "projects", project, s.SessionID+".jsonl"),
 		},

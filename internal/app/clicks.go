@@ -54,6 +54,8 @@ func (u *ui) act(c click) {
 			trip := u.planTrip(s, c.activationToken)
 			go u.travel(trip) //nolint:errcheck // a failure is shown as a banner
 		}
+	case action.Attach:
+		u.attach(argument, c.activationToken)
 	case action.Dismiss:
 		u.dismiss(argument)
 	case action.Answer:

@@ -10,6 +10,7 @@ import (
 	"beckon/internal/agent"
 	"beckon/internal/focus"
 	"beckon/internal/focus/query"
+	"beckon/internal/launch"
 	"beckon/internal/session"
 	"beckon/internal/text"
 	"beckon/notify"
@@ -31,6 +32,8 @@ type trip struct {
 	target  focus.Target
 	label   string
 	link    *link // nil for a session of this machine
+	// window is set if the user has asked for a new terminal, should none show the session.
+	window *launch.Window
 }
 
 func (u *ui) planTrip(s session.Session, activationToken string) trip {
@@ -44,7 +47,7 @@ func (u *ui) travel(t trip) error {
 	if notice := focus.FirstUseNotice(t.target); notice != "" {
 		u.notifier.Show(notify.Banner{ID: "automation", Title: "macOS will ask for your permission", Body: notice})
 	}
-	err := u.desktop.Raise(u.ctx, t.target)
+	err := u.raise(t)
 	// A remote takes the selection of a pane for a visit, which must not clear what the user has not reached.
 	if t.link != nil && (err == nil || !clearedByVisit(t.session)) {
 		err = cmp.Or(t.link.Select(u.ctx, t.session.RemoteKey()), err)
@@ -101,12 +104,14 @@ func (u *ui) dismiss(key string) {
 func unreachableBanner(s session.Session, label string, err error) notify.Banner {
 	reason := err.Error()
 	var command string
+	var inSight bool
 	if unreachable, ok := errors.AsType[*focus.Unreachable](err); ok {
 		reason = unreachable.Reason
 		command = unreachable.Command
+		inSight = unreachable.InSight
 	}
-	// A session behind a terminal that hangs still runs, and to resume it would start a second one.
-	stillRuns := query.IsHung(err) && !s.Ended
+	// A session in a terminal that hangs or hides it still runs, and to resume it would start a second one.
+	stillRuns := (query.IsHung(err) || inSight) && !s.Ended
 	if a := agent.Named(s.Origin.Agent); a != nil && command == "" && !stillRuns {
 		command = a.ResumeCommand(s.Origin.ID)
 	}
@@ -124,6 +129,11 @@ func unreachableBanner(s session.Session, label string, err error) notify.Banner
 	if s.Origin.Dir != "" {
 		banner.ID = action.New(action.OpenFolder, s.Origin.Dir)
 		banner.Buttons = []notify.Button{{Key: banner.ID, Label: "Open folder"}}
+	}
+	if _, ok := attachmentOf(err); ok {
+		attach := attachButton(s)
+		banner.ID = attach.Key
+		banner.Buttons = slices.Insert(banner.Buttons, 0, attach)
 	}
 	return banner
 }

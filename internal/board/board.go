@@ -161,23 +161,7 @@ func (b *Board) export(r *row) session.Session {
 		Requests: r.requests,
 		Choices:  choicesOf(r.requests),
 	}
-	if parked := b.parkedFor(r.origin.Job); parked != nil {
-		s.Origin.Place = parked.origin.Place
-	}
 	return s
-}
-
-// parkedFor returns the session that has handed over to a background job, and whose terminal now shows that job.
-func (b *Board) parkedFor(job string) *localSession {
-	if job == "" {
-		return nil
-	}
-	for _, s := range b.byProcess {
-		if s.origin.Job == job && s.evidence.process.unused && !s.evidence.process.isOver() {
-			return s
-		}
-	}
-	return nil
 }
 
 func (b *Board) add(s tracked) {

@@ -14,8 +14,8 @@ type localSession struct {
 	evidence evidence
 	last     published
 	title    string
- named bool // the user chose the title
- activity string
+	named    bool // the user chose the title
+	activity string
 	prompt   int64 // differs for each prompt that a person typed
 }
 
@@ -34,7 +34,6 @@ func (s *localSession) take(event session.Event, settings Settings, now time.Tim
 	s.origin.Headless = event.Origin.Headless
 	s.origin.Owner = event.Origin.Owner
 	s.origin.StartedBy = event.Origin.StartedBy
-	s.origin.Job = event.Origin.Job
 	s.origin.Branch = event.Origin.Branch
 	s.origin.Place = event.Origin.Place
 

@@ -102,33 +102,6 @@ func TestTheEndOfASession(t *testing.T) {
 	})
 }
 
-func TestABackgroundJobIsShownWhereItWasParked(t *testing.T) {
-	b := New()
-	status := func(pid int, job string, unused bool) session.Origin {
-		process := session.Process{PID: pid, Start: 1}
-		origin := session.Origin{ID: fmt.Sprint(pid), Process: process, Job: job, Place: session.Place{Agent: process}}
-		b.Apply(noon, session.Event{Kind: session.StatusChanged, Status: session.Busy, Origin: origin, Unused: unused})
-		return origin
-	}
-	wantPlace := func(origin session.Origin, pid int) {
-		t.Helper()
-		if s, _ := b.Session(origin.Key()); s.Origin.Place.Agent.PID != pid {
-			t.Errorf("a click leads to process %d, want %d", s.Origin.Place.Agent.PID, pid)
-		}
-	}
-	status(1, "", true)
-	status(2, "other", true)
-	wantPlace(status(3, "", false), 3)
-	fork := status(4, "job", false)
-	wantPlace(fork, 4)
-	parked := status(5, "job", true)
-	for range 20 { // whatever the order of a map
-		wantPlace(fork, 5)
-	}
-	b.Apply(noon, session.Event{Kind: session.Closed, Origin: parked})
-	wantPlace(fork, 4)
-}
-
 func TestTheBoardIsBounded(t *testing.T) {
 	b := New()
 	first := session.Origin{ID: "first"}

@@ -180,7 +180,6 @@ func (p *player) playStatus(process *process, content json.RawMessage) {
 	}
 	e.At = time.Time{} // the file's own time is that of the recording
 	process.origin.ID = e.Origin.ID
-	process.origin.Job = e.Origin.Job
 	p.emit(process, e)
 }
 

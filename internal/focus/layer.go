@@ -2,6 +2,7 @@ package focus
 
 import (
 	"context"
+	"slices"
 
 	"beckon/internal/focus/query"
 	"beckon/internal/focus/terminal"
@@ -16,6 +17,8 @@ const maxNesting = 4
 type layer struct {
 	*terminal.Host
 	nesting int // how many multiplexers lie between it and the session
+	// typedElsewhere is the last prompt, if it was typed outside the session's own pane. That may be a viewer's tab.
+	typedElsewhere session.PromptWindow
 }
 
 // firstLayer returns the layer that holds the target's process. Its error is an *Unreachable.
@@ -34,6 +37,11 @@ func firstLayer(ctx context.Context, cache *query.Cache, t Target) (layer, error
 	return layer{Host: host}, nil
 }
 
+// holds reports whether that is the first process of the pane or tab that this layer leads to.
+func (l layer) holds(pane session.Process) bool {
+	return slices.ContainsFunc(l.Ancestors, func(p proc.Info) bool { return p.Process == pane })
+}
+
 // through returns the next layer out: the one that holds a client of this layer's multiplexer.
 func (l layer) through(ctx context.Context, c terminal.Client) (layer, error) {
 	if l.nesting == maxNesting {
@@ -48,14 +56,27 @@ func (l layer) through(ctx context.Context, c terminal.Client) (layer, error) {
 	if err != nil {
 		return layer{}, err
 	}
+	outer.typedElsewhere = l.typedElsewhere
+	if outer.holds(l.typedElsewhere.Pane) {
+		outer.Prompt = l.typedElsewhere
+	}
 	outer.Inner = l.Host
 	outer.nesting = l.nesting + 1
 	return outer, nil
 }
 
+// clientsToRaise lists the clients that a click may lead to, best first.
+func clientsToRaise(ctx context.Context, pane terminal.Pane) []terminal.Client {
+	clients := pane.Clients(ctx)
+	if listed, ok := pane.(terminal.Overviewed); ok {
+		return append(clients, listed.Overviews(ctx)...)
+	}
+	return clients
+}
+
 // throughBestClient returns the next layer out, through the best of the pane's clients that leads to one.
 func (l layer) throughBestClient(ctx context.Context, pane terminal.Pane) (layer, bool) {
-	for _, c := range pane.Clients(ctx) {
+	for _, c := range clientsToRaise(ctx, pane) {
 		if outer, err := l.through(ctx, c); err == nil {
 			return outer, true
 		}

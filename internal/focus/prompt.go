@@ -45,9 +45,9 @@ func layerOf(ctx context.Context, cache *query.Cache, t Target) (layer, error) {
 	if err != nil {
 		return layer{}, err
 	}
-	isPane := func(p proc.Info) bool { return p.Process == pane }
-	if pane.PID != 0 && !slices.ContainsFunc(l.Ancestors, isPane) {
-		l.Prompt = session.PromptWindow{} // the user was typing somewhere else
+	if pane.PID != 0 && !l.holds(pane) {
+		l.typedElsewhere = l.Prompt
+		l.Prompt = session.PromptWindow{}
 	}
 	return l, nil
 }

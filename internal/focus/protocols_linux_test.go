@@ -152,13 +152,14 @@ func TestWezTerm(t *testing.T) {
 	a, _ := s.open(d.ActiveWindow, "a", s.disguise("xterm", "wez/wezterm-gui"), "-e")
 	line := lineage(a.Place)
 	s.Write("focused", "3")
+	s.Write("workspace", "api")
 	s.script("wez/wezterm", fmt.Sprintf(`[ "$WEZTERM_UNIX_SOCKET $1 $2" = "/its/socket cli --no-auto-start" ] || exit 1
 		case "$3 $4" in
 		"list --format") echo '[{"window_id": 0, "pane_id": 3, "tty_name": "/dev/pts/none"},
-			{"window_id": 0, "pane_id": 8, "tty_name": "%s"}]';;
+			{"window_id": 0, "pane_id": 8, "workspace": "api", "tty_name": "%s"}]';;
 		"list-clients --format") echo '[{"pid": 1, "focused_pane_id": null},
-			{"pid": %d, "focused_pane_id": '$(cat focused)'}]';;
-		"activate-pane --pane-id") echo "$5" >focused;;
+			{"pid": %d, "workspace": "'$(cat workspace)'", "focused_pane_id": '$(cat focused)'}]';;
+		"activate-pane --pane-id") [ -e stuck ] || echo "$5" >focused;;
 		*) exit 2;;
 		esac`, line[0].TTY, line[2].PID))
 	s.notWatching(a)
@@ -169,6 +170,17 @@ func TestWezTerm(t *testing.T) {
 	s.reach(b)
 	s.notWatching(a)
 	s.explains(a, "the tab of WezTerm on X11", "")
+
+	t.Log("activate-pane succeeds in a workspace that is not shown")
+	s.Write("workspace", "default")
+	equal(t, "in sight", s.unreachable(a, `workspace "api"`).InSight, true)
+	s.notWatching(a)
+
+	t.Log("or leaves the keyboard in another pane")
+	s.Write("workspace", "api")
+	s.Write("focused", "3")
+	s.Write("stuck", "")
+	s.unreachable(a, "kept another pane")
 }
 
 func TestEditorsRaiseTheProjectsWindow(t *testing.T) {

@@ -1,6 +1,7 @@
 package focus
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -75,12 +76,26 @@ func (l layer) raise(ctx context.Context) error {
 		tabErr = l.selectTab(ctx)
 	}
 	if err := l.raiseWindow(ctx); err != nil {
+		if hidden, ok := errors.AsType[*Unreachable](tabErr); ok && hidden.InSight {
+			return hidden // which is why no window shows it
+		}
 		return err
 	}
 	if l.Terminal.TabLast {
 		tabErr = l.selectTab(ctx)
 	}
-	return tabErr
+	if tabErr != nil {
+		return tabErr
+	}
+	return l.checkTab(ctx)
+}
+
+// checkTab asks the terminal where the click has landed, if only a window that has the keyboard can say.
+func (l layer) checkTab(ctx context.Context) error {
+	if l.Terminal.CheckTab == nil {
+		return nil
+	}
+	return l.Terminal.CheckTab(ctx, l.Host)
 }
 
 // selectTab succeeds in a terminal that has no way to select a tab: its window is then the best that can be had.
@@ -165,7 +180,7 @@ func (l layer) raisePane(ctx context.Context) error {
 		return err
 	}
 	var firstErr error
-	for _, c := range pane.Clients(ctx) {
+	for _, c := range clientsToRaise(ctx, pane) {
 		err := l.raiseClient(ctx, c)
 		if err == nil {
 			return l.showPane(ctx, pane, c)
@@ -195,7 +210,7 @@ func (l layer) selectPane(ctx context.Context) (layer, error) {
 	if err != nil {
 		return layer{}, err
 	}
-	clients := pane.Clients(ctx)
+	clients := clientsToRaise(ctx, pane)
 	if len(clients) == 0 {
 		return layer{}, l.detached(ctx, pane)
 	}
@@ -218,8 +233,9 @@ func (l layer) showPane(ctx context.Context, pane terminal.Pane, c terminal.Clie
 func (l layer) detached(ctx context.Context, pane terminal.Pane) *Unreachable {
 	err := pane.Show(ctx, terminal.Client{})
 	return &Unreachable{
-		Reason:  "no terminal is attached to its " + l.Multiplexer.Name + " session",
+		Reason:  cmp.Or(l.Multiplexer.Detached, "no terminal is attached to its "+l.Multiplexer.Name+" session"),
 		Command: pane.AttachCommand(),
+		Attach:  pane.Attach(),
 		Cause:   err,
 	}
 }

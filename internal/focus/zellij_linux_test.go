@@ -49,4 +49,8 @@ func TestZellij(t *testing.T) {
 	s.end(client.PID)
 	rig.Eventually(t, "the terminal to close", func() bool { return !proc.Alive(xterm) })
 	equal(t, "the command", s.unreachable(a, "attached").Command, "zellij attach "+a.Place.Env["ZELLIJ_SESSION_NAME"])
+	window := s.attachAsOffered(d, a, "attached")
+	s.reach(c)
+	rig.Eventually(t, "the new client", func() bool { return Raise(t.Context(), a.Target) == nil })
+	equal(t, "the window in front", d.ActiveWindow(), window)
 }

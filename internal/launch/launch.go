@@ -23,6 +23,8 @@ import (
 type Window struct {
 	// Command is the program and its arguments. They reach the program as they are.
 	Command []string
+	// Env holds variables that the command needs, as NAME=value.
+	Env []string
 	// Dir is where the command starts. If it is "" or is gone, that is the home folder.
 	Dir string
 	// Near lists the places of the user's sessions, best first. Their terminal is preferred.

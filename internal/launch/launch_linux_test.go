@@ -81,6 +81,7 @@ func (u *user) opens(want string, near ...session.Place) (env map[string]string)
 	u.t.Helper()
 	pidFile := filepath.Join(rig.ShortDir(u.t), "pid")
 	w := Window{Command: slices.Concat([]string{u.program, pidFile}, awkward), Dir: filepath.Dir(u.program), Near: near}
+	w.Env = []string{"WANTED=a $b"}
 	if err := Terminal(u.t.Context(), w); err != nil {
 		u.t.Fatal(err)
 	}
@@ -103,6 +104,9 @@ func (u *user) opens(want string, near ...session.Place) (env map[string]string)
 		u.t.Errorf("left behind: %q", left)
 	}
 	env, _ = proc.Environ(pid)
+	if env["WANTED"] != "a $b" {
+		u.t.Errorf("the command's variable is %q", env["WANTED"])
+	}
 	return env
 }
 

@@ -71,7 +71,7 @@ const scriptFormat = `#!/bin/sh
 command -p rm -f -- "$0"
 unset %s
 cd %s
-exec %s
+%s
 `
 
 func writeScript(w Window) (path string, err error) {
@@ -81,7 +81,11 @@ func writeScript(w Window) (path string, err error) {
 	}
 	// A terminal that is already running may pass on its own variables, so the script unsets them too.
 	unset := strings.Join(sessionVariables, " ")
-	_, err = fmt.Fprintf(file, scriptFormat, unset, shellescape.Quote(w.Dir), shellescape.QuoteCommand(w.Command))
+	command := "exec " + shellescape.QuoteCommand(w.Command)
+	if len(w.Env) > 0 {
+		command = "export " + shellescape.QuoteCommand(w.Env) + "\n" + command
+	}
+	_, err = fmt.Fprintf(file, scriptFormat, unset, shellescape.Quote(w.Dir), command)
 	if err := errors.Join(err, file.Chmod(0o700), file.Close()); err != nil {
 		return "", errors.Join(err, os.Remove(file.Name()))
 	}

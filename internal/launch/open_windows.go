@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os/exec"
 	"slices"
 	"strings"
 	"time"
@@ -17,6 +18,7 @@ import (
 const failLimit = time.Second
 
 func (o opener) open(_ context.Context, w Window, env []string) error {
+	env = (&exec.Cmd{Env: slices.Concat(env, w.Env)}).Environ() // keeps the last value of each name
 	if o.program == "" {
 		process, err := start(w.Command, w.Dir, env)
 		if err != nil {

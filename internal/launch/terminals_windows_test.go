@@ -8,7 +8,9 @@ import (
 
 func TestWindowsTerminalGetsOneCommand(t *testing.T) {
 	got, err := windowsTerminalArguments(Window{Dir: `C:\a;b`, Command: []string{`C:\My Tools\x.exe`, "1;calc"}})
-	want := []string{"--window", "new", "new-tab", "--startingDirectory", `C:\a\;b`, "--", `C:\My Tools\x.exe`, `1\;calc`}
+	want := []string{
+		"--window", "new", "new-tab", "--startingDirectory", `C:\a\;b`, "--", `C:\My Tools\x.exe`, `1\;calc`,
+	}
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Error(err, diff)
 	}

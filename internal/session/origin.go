@@ -26,8 +26,7 @@ type Origin struct {
 	// These are not saved, but found anew from the process and its files.
 	Owner     Owner    `json:"-"`
 	StartedBy []string `json:"-"` // names of the programs that started it, for the user's settings
-	Job       string   `json:"-"` // the background job that it runs, or that its terminal shows
-	Branch string `json:"-"` // of its checkout
+	Branch    string   `json:"-"` // of its checkout
 }
 
 // Key is unique among the sessions of one machine. The same id can be resumed in two processes at once.

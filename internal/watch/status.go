@@ -132,7 +132,6 @@ func (w *Watcher) parseStatus(file *statusFile, content []byte, readErr error) s
 	}
 	file.session = s
 	s.statusFile = file
-	s.origin.Job = e.Origin.Job
 	s.origin.StatusDir = filepath.Dir(file.path)
 	if s.origin.Transcript == "" {
 		s.origin.Transcript = e.Origin.Transcript

@@ -7,6 +7,17 @@ type Unreachable struct {
 	Reason  string // a phrase for a banner
 	Command string // what gets the user back, or "" when no layer knows
 	Cause   error  // the failure behind the reason, if there was one
+
+	// Attach shows the session in a new terminal. It is zero unless the session lacks only a viewer.
+	Attach Attachment
+	// InSight says that a terminal still holds the session, and the reason says where.
+	InSight bool
+}
+
+// An Attachment is a command that shows a session. Its program is found by Beckon, and never comes from a message.
+type Attachment struct {
+	Command []string
+	Env     []string // as NAME=value
 }
 
 func (u *Unreachable) Error() string {

@@ -92,7 +92,7 @@ func (h *Host) recognise(ctx context.Context) bool {
 func (h *Host) TTY() string { return h.Ancestors[0].TTY }
 
 // Direct reports whether the held process has its tab to itself.
-// An editor's built-in terminal, or GNU screen, may sit in between and show something else.
+// An editor's built-in terminal may sit in between and show something else.
 func (h *Host) Direct() bool { return h.Tab.TTY == h.TTY() }
 
 // owners lists the host's process and the processes of the same program above it:

@@ -20,6 +20,8 @@ type Multiplexer struct {
 	// AttachMarker names a file whose mode changes when the first client attaches.
 	// Without one, each start of the multiplexer's program brings another look.
 	AttachMarker func(h *Host) string
+	// Detached replaces the usual reason for a session that no client shows. It may be "".
+	Detached string
 	// FindPane returns the pane that holds the session.
 	FindPane func(ctx context.Context, h *Host) (Pane, error)
 }
@@ -33,8 +35,16 @@ type Pane interface {
 	Show(ctx context.Context, c Client) error
 	// AttachCommand is what the user can type to see the pane.
 	AttachCommand() string
+	// Attach is the same for a new terminal to run. It is zero if the program cannot be found.
+	Attach() query.Attachment
 	// Fix says what keeps Show from selecting the exact pane, or "".
 	Fix(ctx context.Context) string
+}
+
+// An Overviewed is a pane that can also be found in a list, from which the user opens it.
+type Overviewed interface {
+	// Overviews lists the clients that show such a list, best first. It is asked for a click, never for watching.
+	Overviews(ctx context.Context) []Client
 }
 
 // A Client is a process that shows a multiplexer in a terminal, or in another multiplexer.
@@ -49,8 +59,14 @@ type Client struct {
 	Focused    bool // with TellsFocus: it has the keyboard
 }
 
-// multiplexers is empty on Windows.
+func newestFirst(a, b proc.Info) int { return proc.Began(b.Process).Compare(proc.Began(a.Process)) }
+
 var multiplexers []*Multiplexer
+
+func registerMultiplexer(m *Multiplexer) *Multiplexer {
+	multiplexers = append(multiplexers, m)
+	return m
+}
 
 // MultiplexerOf returns the multiplexer that the process belongs to, or nil.
 func MultiplexerOf(p proc.Info, env query.Env) *Multiplexer {

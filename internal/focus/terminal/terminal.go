@@ -38,6 +38,9 @@ type Terminal struct {
 	KnowsFocus bool
 	// SelectTab shows the session's tab in its window, and checks the result.
 	SelectTab func(ctx context.Context, h *Host) error
+	// CheckTab says whether the tab has the keyboard, after its window is raised. It is for a terminal
+	// that cannot tell before then. Its error is a *query.Unreachable.
+	CheckTab func(ctx context.Context, h *Host) error
 	// TabLast says that SelectTab works only in a window that has the keyboard.
 	TabLast bool
 	// NotePrompt adds the tab and the pane that are current in the prompt's window. It is for a terminal

@@ -17,17 +17,35 @@ var _ = register(&Terminal{
 	Folders:   []string{`${ProgramFiles}\WezTerm`},
 	Inspect:   inspectWezTerm,
 	SelectTab: selectWezTermPane,
+	CheckTab:  checkWezTermPane,
 	TabFix:    wezTermFix,
 })
 
 type wezTermPane struct {
-	ID  int    `json:"pane_id"`
-	TTY string `json:"tty_name"` // empty on Windows
+	ID        int    `json:"pane_id"`
+	TTY       string `json:"tty_name"` // empty on Windows
+	Workspace string `json:"workspace"`
 }
 
 type wezTermClient struct {
-	PID     int  `json:"pid"`
-	Focused *int `json:"focused_pane_id"`
+	PID       int    `json:"pid"`
+	Focused   *int   `json:"focused_pane_id"`
+	Workspace string `json:"workspace"`
+}
+
+// hides reports whether the pane is in another workspace than the one whose windows are on the screen.
+func (c wezTermClient) hides(pane wezTermPane) bool {
+	return c.Workspace != "" && pane.Workspace != "" && c.Workspace != pane.Workspace
+}
+
+func (c wezTermClient) isOn(pane wezTermPane) bool {
+	return c.Focused != nil && *c.Focused == pane.ID && !c.hides(pane)
+}
+
+// wezTermGUI picks the client that has the session's windows. Each call of `wezterm cli` is a client too.
+func wezTermGUI(h *Host, clients []wezTermClient) wezTermClient {
+	gui, _ := query.First(clients, func(c wezTermClient) bool { return c.PID == h.Process.PID })
+	return gui
 }
 
 func inspectWezTerm(ctx context.Context, h *Host) (TabState, error) {
@@ -36,8 +54,7 @@ func inspectWezTerm(ctx context.Context, h *Host) (TabState, error) {
 		return TabState{}, err
 	}
 	clients, err := wezTermList[wezTermClient](ctx, h, "list-clients")
-	gui, _ := query.First(clients, func(c wezTermClient) bool { return c.PID == h.Process.PID })
-	return TabState{Latest: gui.Focused != nil && *gui.Focused == pane.ID}, err
+	return TabState{Latest: wezTermGUI(h, clients).isOn(pane)}, err
 }
 
 func selectWezTermPane(ctx context.Context, h *Host) error {
@@ -45,8 +62,30 @@ func selectWezTermPane(ctx context.Context, h *Host) error {
 	if err != nil {
 		return err
 	}
-	_, err = wezTermCLI(ctx, h, "activate-pane", "--pane-id", strconv.Itoa(pane.ID))
+	if _, err := wezTermCLI(ctx, h, "activate-pane", "--pane-id", strconv.Itoa(pane.ID)); err != nil {
+		return err
+	}
+	// That also succeeds in a workspace that is not shown, and no command changes the workspace.
+	clients, err := wezTermList[wezTermClient](ctx, h, "list-clients")
+	if wezTermGUI(h, clients).hides(pane) {
+		reason := fmt.Sprintf("it is in WezTerm's workspace %q, which Beckon cannot switch to", pane.Workspace)
+		return &query.Unreachable{Reason: reason, InSight: true}
+	}
 	return err
+}
+
+// checkWezTermPane passes if WezTerm cannot say which pane has the keyboard.
+func checkWezTermPane(ctx context.Context, h *Host) error {
+	pane, err := findWezTermPane(ctx, h)
+	landed := func() bool {
+		clients, _ := askWezTerm[wezTermClient](ctx, h, "list-clients")
+		gui := wezTermGUI(h, clients)
+		return gui.Focused == nil || gui.isOn(pane)
+	}
+	if err == nil && !query.Await(ctx, query.SettleLimit, landed) {
+		return &query.Unreachable{Reason: "WezTerm kept another pane in front", InSight: true}
+	}
+	return nil
 }
 
 func wezTermFix(ctx context.Context, h *Host) string {
@@ -75,14 +114,18 @@ func findWezTermPane(ctx context.Context, h *Host) (wezTermPane, error) {
 
 func wezTermList[T any](ctx context.Context, h *Host, subcommand string) ([]T, error) {
 	return query.Once(h.Cache, h.Env["WEZTERM_UNIX_SOCKET"], func() ([]T, error) {
-		out, err := wezTermCLI(ctx, h, subcommand, "--format", "json")
-		if err != nil {
-			return nil, err
-		}
-		var list []T
-		err = json.Unmarshal(out, &list)
-		return list, err
+		return askWezTerm[T](ctx, h, subcommand)
 	})
+}
+
+func askWezTerm[T any](ctx context.Context, h *Host, subcommand string) ([]T, error) {
+	out, err := wezTermCLI(ctx, h, subcommand, "--format", "json")
+	if err != nil {
+		return nil, err
+	}
+	var list []T
+	err = json.Unmarshal(out, &list)
+	return list, err
 }
 
 func wezTermCLI(ctx context.Context, h *Host, args ...string) ([]byte, error) {

@@ -96,9 +96,7 @@ func (p zellijPane) clientPIDs() []int {
 			candidates = append(candidates, other)
 		}
 	}
-	slices.SortFunc(candidates, func(a, b proc.Info) int {
-		return proc.Began(b.Process).Compare(proc.Began(a.Process))
-	})
+	slices.SortFunc(candidates, newestFirst)
 	var pids []int
 	for _, c := range candidates {
 		attached, err := proc.Connected(c.PID, p.host.Process.PID)
@@ -135,6 +133,13 @@ func (p zellijPane) Show(ctx context.Context, c Client) error {
 
 func (p zellijPane) AttachCommand() string {
 	return shellescape.QuoteCommand([]string{"zellij", "attach", p.session})
+}
+
+func (p zellijPane) Attach() query.Attachment {
+	return query.Attachment{
+		Command: []string{p.program, "attach", "--", p.session},
+		Env:     p.host.Env.Pairs("XDG_RUNTIME_DIR", "ZELLIJ_SOCKET_DIR"),
+	}
 }
 
 func (p zellijPane) Fix(ctx context.Context) string {

@@ -1,0 +1,56 @@
+package app
+
+import (
+	"errors"
+
+	"beckon/internal/action"
+	"beckon/internal/focus"
+	"beckon/internal/focus/query"
+	"beckon/internal/launch"
+	"beckon/internal/session"
+	"beckon/notify"
+)
+
+// attachButton names only the session. The command is worked out anew when the button is pressed.
+func attachButton(s session.Session) notify.Button {
+	return notify.Button{Key: action.New(action.Attach, s.Key), Label: "Attach"}
+}
+
+// attachmentOf returns what would show a session that could not be raised, if anything would.
+func attachmentOf(err error) (query.Attachment, bool) {
+	unreachable, ok := errors.AsType[*focus.Unreachable](err)
+	if !ok {
+		return query.Attachment{}, false
+	}
+	return unreachable.Attach, len(unreachable.Attach.Command) > 0
+}
+
+// attach goes to a session, and opens a terminal for it if none shows it by now.
+func (u *ui) attach(key, activationToken string) {
+	s, found := u.board.Session(key)
+	if !found || s.Host != "" {
+		return
+	}
+	t := u.planTrip(s, activationToken)
+	t.window = &launch.Window{Dir: s.Origin.Dir, ActivationToken: activationToken}
+	for _, other := range u.board.Sessions() {
+		t.window.Near = append(t.window.Near, other.Origin.Place)
+	}
+	go u.travel(t) //nolint:errcheck // a failure is shown as a banner
+}
+
+// raise brings the session to the front, in a new terminal if the trip allows for one. It runs off the loop.
+func (u *ui) raise(t trip) error {
+	err := u.desktop.Raise(u.ctx, t.target)
+	attachment, ok := attachmentOf(err)
+	if !ok || t.window == nil {
+		return err
+	}
+	window := *t.window
+	window.Command = attachment.Command
+	window.Env = attachment.Env
+	if failure := launch.Terminal(u.ctx, window); failure != nil {
+		return &focus.Unreachable{Reason: failure.Error(), Command: query.Because("", err).Command}
+	}
+	return nil
+}

@@ -1,8 +1,0 @@
-//go:build unix
-
-package terminal
-
-func registerMultiplexer(m *Multiplexer) *Multiplexer {
-	multiplexers = append(multiplexers, m)
-	return m
-}

@@ -1,0 +1,158 @@
+//go:build unix
+
+package terminal
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"beckon/internal/focus/query"
+	"beckon/internal/sys/proc"
+)
+
+var _ = registerMultiplexer(&Multiplexer{
+	Name:     "screen",
+	Matches:  isScreen,
+	Env:      []string{"WINDOW", "SCREENDIR"},
+	FindPane: findScreenWindow,
+})
+
+// isScreen also knows a program that is installed under its version, such as screen-4.9.1.
+func isScreen(p proc.Info, _ query.Env) bool {
+	return strings.TrimRight(p.Program(), "-.0123456789") == "screen"
+}
+
+// A screenWindow is what GNU screen has in place of a pane.
+type screenWindow struct {
+	host    *Host
+	program string
+	number  string
+}
+
+func findScreenWindow(_ context.Context, h *Host) (Pane, error) {
+	number, err := strconv.ParseUint(h.Env["WINDOW"], 10, 16)
+	if err != nil {
+		return nil, &query.Unreachable{Reason: "its window in screen is not known"}
+	}
+	program, err := h.findProgram(h.Process, "screen")
+	return screenWindow{h, program, strconv.FormatUint(number, 10)}, err
+}
+
+// session is the start of the session's name, which is PID.TITLE. The user can change the title.
+func (w screenWindow) session() string { return strconv.Itoa(w.host.Process.PID) + "." }
+
+func (w screenWindow) run(ctx context.Context, args ...string) ([]byte, error) {
+	server := query.Peer{Name: "screen", Address: w.session()}
+	args = append([]string{"-S", w.session()}, args...)
+	return w.host.Cache.Run(ctx, server, w.host.Env.Pairs("SCREENDIR"), w.program, args...)
+}
+
+// current returns the number of the window that the client shows. The @ keeps the answer off the user's screen.
+func (w screenWindow) current(ctx context.Context) (string, error) {
+	out, err := w.run(ctx, "-Q", "@number")
+	number, _, _ := strings.Cut(string(out), " ")
+	return number, err
+}
+
+func (w screenWindow) Clients(ctx context.Context) []Client {
+	attached := w.attached()
+	var clients []Client
+	for _, p := range attached {
+		clients = append(clients, Client{PID: p.PID, Attached: proc.Began(p.Process), Showing: w.showing(ctx)})
+	}
+	return clients
+}
+
+// showing reports whether every client is known to show the window.
+func (w screenWindow) showing(ctx context.Context) bool {
+	if w.host.TabCount() == 1 {
+		return true
+	}
+	if len(w.attached()) != 1 { // screen does not say for which client it answers
+		return false
+	}
+	number, _ := query.Once(w.host.Cache, w.host.Process, func() (string, error) { return w.current(ctx) })
+	return number == w.number
+}
+
+// attached lists the clients, newest first. The server holds the tty of each one open.
+func (w screenWindow) attached() []proc.Info {
+	return query.Remember(w.host.Cache, "screen "+w.session(), func() []proc.Info {
+		ttys, err := proc.OpenTTYs(w.host.Process.PID)
+		if err == nil && len(ttys) == 0 {
+			return nil
+		}
+		var clients []proc.Info
+		for _, p := range w.host.Cache.Processes() {
+			if p.TTY == "" || !isScreen(p, nil) {
+				continue
+			}
+			if slices.Contains(ttys, p.TTY) || err != nil && w.seemsAttached(p) {
+				clients = append(clients, p)
+			}
+		}
+		slices.SortFunc(clients, newestFirst)
+		return clients
+	})
+}
+
+// seemsAttached is for a system that does not show the server's files: macOS, or one where screen is setuid.
+func (w screenWindow) seemsAttached(client proc.Info) bool {
+	server := w.host.Process
+	isOtherServer := func(p proc.Info) bool { return p.TTY == "" && p.PID != server.PID && isScreen(p, nil) }
+	if client.PID == server.Parent || !slices.ContainsFunc(w.host.Cache.Processes(), isOtherServer) {
+		return true
+	}
+	env, _ := proc.Environ(w.host.Tab.PID)
+	pid, title, _ := strings.Cut(env["STY"], ".")
+	args, _ := proc.Args(client.PID)
+	return slices.ContainsFunc(args, func(arg string) bool { return arg == pid || arg == title || arg == env["STY"] })
+}
+
+// Show does nothing without a client: the command to attach names the window.
+func (w screenWindow) Show(ctx context.Context, c Client) error {
+	attached := w.attached()
+	client, found := query.First(attached, func(p proc.Info) bool { return p.PID == c.PID })
+	if !found || w.host.TabCount() == 1 {
+		return nil
+	}
+	if len(attached) > 1 {
+		_, err := w.run(ctx, "-X", "at", strings.TrimPrefix(client.TTY, "/dev/")+"%", "select", w.number)
+		return err
+	}
+	if w.showing(ctx) {
+		return nil
+	}
+	if _, err := w.run(ctx, "-X", "select", w.number); err != nil {
+		return err
+	}
+	selected := func() bool {
+		number, err := w.current(ctx)
+		return number == w.number || err != nil // the screen of macOS is too old to be asked
+	}
+	if !query.Await(ctx, query.SettleLimit, selected) {
+		return errors.New("the client shows another window")
+	}
+	return nil
+}
+
+// attachArguments use -x, which also works while another terminal is attached.
+func (w screenWindow) attachArguments() []string { return []string{"-p", w.number, "-x", w.session()} }
+
+func (w screenWindow) AttachCommand() string {
+	return "screen " + shellescape.QuoteCommand(w.attachArguments())
+}
+
+func (w screenWindow) Attach() query.Attachment {
+	return query.Attachment{
+		Command: append([]string{w.program}, w.attachArguments()...),
+		Env:     w.host.Env.Pairs("SCREENDIR"),
+	}
+}
+
+func (screenWindow) Fix(context.Context) string { return "" }
