@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -13,21 +15,23 @@ import (
 	"beckon/internal/sys/proc"
 )
 
-// startJobs starts a background session of the real Claude Code for each name. A shell stands in the rig's
-// place for the program, so that the mock outlasts `claude --bg`.
-func (s *stage) startJobs(names ...string) (program string) {
+// startJobs starts a background session of the real Claude Code for each name, and then a session named "own"
+// in a pane. The rig runs a shell that starts them all, because they must share one mock.
+func (s *stage) startJobs(names ...string) (own *rig.Pane, program string) {
 	command := s.AgentCommand("claude", "api")
 	i := slices.IndexFunc(command, func(word string) bool { return strings.HasPrefix(word, "CLAUDE_BIN=") })
 	program = strings.TrimPrefix(command[i], "CLAUDE_BIN=")
 	command[i] = "CLAUDE_BIN=/bin/sh"
-	const script = `for name; do "$0" --bg --name "$name" "SAY I am $name"; done; exec sleep 600`
+	const script = `for name; do "$0" --bg --name "$name" "SAY I am $name"; done; exec "$0" --name own`
 	s.t.Cleanup(s.endDaemon)
-	s.start(slices.Concat(command, []string{"-c", script, program}, names))
-	return program
+	return s.StartPane(slices.Concat(command, []string{"-c", script, program}, names)...), program
 }
 
 // endDaemon ends the daemon and its sessions, which outlive what started them. They have the scratch home.
 func (s *stage) endDaemon() {
+	// Its sockets are in a folder of their own under /tmp, whatever TMPDIR says.
+	sockets := regexp.MustCompile(`/tmp/cc-daemon-\d+/\w+`).FindString(s.read(".claude/daemon/roster.json"))
+	defer os.RemoveAll(sockets)
 	rig.Eventually(s.t, "the daemon to end", func() bool {
 		ended := true
 		for _, p := range proc.All() {
@@ -61,9 +65,18 @@ func (s *stage) job(name string) (who standIn, id string) {
 	return standIn{Target{Place: Locate(status.PID, nil)}, name, status.PID}, status.JobID
 }
 
+// awaitViewed waits for the session's status file, which follows its viewers after a moment.
+func (s *stage) awaitViewed(who standIn, viewed bool) {
+	s.t.Helper()
+	rig.Eventually(s.t, "the status file of "+who.name, func() bool {
+		status := s.read(".claude/sessions/" + strconv.Itoa(who.pid) + ".json")
+		return status != "" && strings.Contains(status, `"unwatched":true`) != viewed
+	})
+}
+
 func TestClaudesBackgroundSessions(t *testing.T) {
 	s, d := startX11(t, "xterm", "tmux")
-	program := s.startJobs("first", "second")
+	own, program := s.startJobs("first", "second")
 	first, firstID := s.job("first")
 	second, _ := s.job("second")
 	plain, _ := s.open(d.ActiveWindow, "plain", "xterm", "-e")
@@ -104,7 +117,7 @@ func TestClaudesBackgroundSessions(t *testing.T) {
 		})
 	})
 	view.Press("Enter")
-	view.Await("SAY I am second")
+	s.awaitViewed(second, true)
 	s.raise(second)
 	s.watching(second, first)
 	lands(first, attached)
@@ -112,16 +125,15 @@ func TestClaudesBackgroundSessions(t *testing.T) {
 
 	t.Log("a view with another session open is no way to this one")
 	s.closeWindowOf(first)
-	rig.Eventually(t, "the viewer to go", func() bool { return Raise(t.Context(), first.Target) != nil })
+	s.awaitViewed(first, false)
 	s.unreachable(first, "in the background")
 
 	t.Log("the Left arrow sends a terminal's session to the background")
-	own := s.StartClaude("api", "--name", "third")
 	parked := d.OpenXterm(own.AttachCommand()...)
-	own.Submit("SAY I am third")
-	own.Await("● I am third")
+	own.Submit("SAY hello")
+	own.Await("● hello")
 	own.Press("Left")
 	own.Await("moved to the background")
-	third, _ := s.job("third")
+	third, _ := s.job("own")
 	lands(third, parked)
 }

@@ -50,7 +50,8 @@ func TestZellij(t *testing.T) {
 	rig.Eventually(t, "the terminal to close", func() bool { return !proc.Alive(xterm) })
 	equal(t, "the command", s.unreachable(a, "attached").Command, "zellij attach "+a.Place.Env["ZELLIJ_SESSION_NAME"])
 	window := s.attachAsOffered(d, a, "attached")
+	s.watching(a, c)
 	s.reach(c)
-	rig.Eventually(t, "the new client", func() bool { return Raise(t.Context(), a.Target) == nil })
+	s.raise(a)
 	equal(t, "the window in front", d.ActiveWindow(), window)
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -66,9 +67,10 @@ func (o opener) arguments(script string) []string {
 	return slices.Concat(o.args, command)
 }
 
-// The script's values are the variables to unset, the folder and the command.
+// The script's values are the window's title, the variables to unset, the folder and the command.
 const scriptFormat = `#!/bin/sh
 command -p rm -f -- "$0"
+printf '\033]2;%%s\007' %s
 unset %s
 cd %s
 %s
@@ -85,7 +87,8 @@ func writeScript(w Window) (path string, err error) {
 	if len(w.Env) > 0 {
 		command = "export " + shellescape.QuoteCommand(w.Env) + "\n" + command
 	}
-	_, err = fmt.Fprintf(file, scriptFormat, unset, shellescape.Quote(w.Dir), command)
+	title := shellescape.Quote(filepath.Base(w.Command[0]))
+	_, err = fmt.Fprintf(file, scriptFormat, title, unset, shellescape.Quote(w.Dir), command)
 	if err := errors.Join(err, file.Chmod(0o700), file.Close()); err != nil {
 		return "", errors.Join(err, os.Remove(file.Name()))
 	}

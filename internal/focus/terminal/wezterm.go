@@ -23,6 +23,8 @@ var _ = register(&Terminal{
 
 type wezTermPane struct {
 	ID        int    `json:"pane_id"`
+	Tab       int    `json:"tab_id"`
+	Zoomed    bool   `json:"is_zoomed"`
 	TTY       string `json:"tty_name"` // empty on Windows
 	Workspace string `json:"workspace"`
 }
@@ -54,7 +56,11 @@ func inspectWezTerm(ctx context.Context, h *Host) (TabState, error) {
 		return TabState{}, err
 	}
 	clients, err := wezTermList[wezTermClient](ctx, h, "list-clients")
-	return TabState{Latest: wezTermGUI(h, clients).isOn(pane)}, err
+	gui := wezTermGUI(h, clients)
+	panes, _ := wezTermList[wezTermPane](ctx, h, "list") // which has just been answered
+	current, found := query.First(panes, gui.isOn)
+	beside := found && current.ID != pane.ID && current.Tab == pane.Tab && !current.Zoomed
+	return TabState{Latest: gui.isOn(pane), Beside: beside}, err
 }
 
 func selectWezTermPane(ctx context.Context, h *Host) error {
