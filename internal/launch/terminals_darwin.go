@@ -4,11 +4,12 @@ import (
 	"errors"
 
 	"beckon/internal/focus/desktop"
+	"beckon/internal/sys/macos"
 )
 
 var errNoTerminal = errors.New("no terminal was found: open one yourself, and run the command there")
 
-const open = "/usr/bin/open"
+var open = macos.Program("/usr/bin/open")
 
 // Terminal and iTerm2 run a script that they are asked to open, which needs no permission to control them.
 var appleTerminal = opener{

@@ -49,7 +49,7 @@ var layers = []struct{ name, imports string }{
 	{"assets", ""},
 	{"sound", "presence sys/macos"},
 
-	{"launch", "focus focus/ session"},
+	{"launch", "focus focus/ session sys/macos"},
 	{"focus", "focus/ session hookenv sys/ selftest/step"},
 	{"focus/terminal", "focus/desktop focus/editor focus/query session sys/"},
 	{"focus/editor", "focus/query"},
