@@ -4,48 +4,13 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 
 	"beckon/internal/dev/rig"
-	"beckon/internal/sys/proc"
 )
-
-// startJobs starts a background session of the real Claude Code for each name, and then a session named "own"
-// in a pane. The rig runs a shell that starts them all, because they must share one mock.
-func (s *stage) startJobs(names ...string) (own *rig.Pane, program string) {
-	command := s.AgentCommand("claude", "api")
-	i := slices.IndexFunc(command, func(word string) bool { return strings.HasPrefix(word, "CLAUDE_BIN=") })
-	program = strings.TrimPrefix(command[i], "CLAUDE_BIN=")
-	command[i] = "CLAUDE_BIN=/bin/sh"
-	const script = `for name; do "$0" --bg --name "$name" "SAY I am $name"; done; exec "$0" --name own`
-	s.t.Cleanup(s.endDaemon)
-	return s.StartPane(slices.Concat(command, []string{"-c", script, program}, names)...), program
-}
-
-// endDaemon ends the daemon and its sessions, which outlive what started them. They have the scratch home.
-func (s *stage) endDaemon() {
-	// Its sockets are in a folder of their own under /tmp, whatever TMPDIR says.
-	sockets := regexp.MustCompile(`/tmp/cc-daemon-\d+/\w+`).FindString(s.read(".claude/daemon/roster.json"))
-	defer os.RemoveAll(sockets)
-	rig.Eventually(s.t, "the daemon to end", func() bool {
-		ended := true
-		for _, p := range proc.All() {
-			if p.Name != "claude" {
-				continue
-			}
-			if env, _ := proc.Environ(p.PID); env["HOME"] == s.Home {
-				_ = syscall.Kill(p.PID, syscall.SIGKILL)
-				ended = false
-			}
-		}
-		return ended
-	})
-}
 
 // job waits for the background session with that name.
 func (s *stage) job(name string) (who standIn, id string) {
@@ -65,18 +30,17 @@ func (s *stage) job(name string) (who standIn, id string) {
 	return standIn{Target{Place: Locate(status.PID, nil)}, name, status.PID}, status.JobID
 }
 
-// awaitViewed waits for the session's status file, which follows its viewers after a moment.
-func (s *stage) awaitViewed(who standIn, viewed bool) {
+// awaitUnviewed waits for the session's status file, which follows its viewers after a moment.
+func (s *stage) awaitUnviewed(who standIn) {
 	s.t.Helper()
 	rig.Eventually(s.t, "the status file of "+who.name, func() bool {
-		status := s.read(".claude/sessions/" + strconv.Itoa(who.pid) + ".json")
-		return status != "" && strings.Contains(status, `"unwatched":true`) != viewed
+		return strings.Contains(s.read(".claude/sessions/"+strconv.Itoa(who.pid)+".json"), `"unwatched":true`)
 	})
 }
 
 func TestClaudesBackgroundSessions(t *testing.T) {
 	s, d := startX11(t, "xterm", "tmux")
-	own, program := s.startJobs("first", "second")
+	own, program := s.StartClaudeJobs("first", "second")
 	first, firstID := s.job("first")
 	second, _ := s.job("second")
 	plain, _ := s.open(d.ActiveWindow, "plain", "xterm", "-e")
@@ -116,16 +80,18 @@ func TestClaudesBackgroundSessions(t *testing.T) {
 			return strings.HasPrefix(row, "❯") && strings.Contains(row, "second")
 		})
 	})
-	view.Press("Enter")
-	s.awaitViewed(second, true)
 	s.raise(second)
+	events := s.follow(second)
+	events.await(steady)
+	view.Press("Enter")
+	events.await(inFront)
 	s.watching(second, first)
 	lands(first, attached)
 	s.watching(first, second)
 
 	t.Log("a view with another session open is no way to this one")
 	s.closeWindowOf(first)
-	s.awaitViewed(first, false)
+	s.awaitUnviewed(first)
 	s.unreachable(first, "in the background")
 
 	t.Log("the Left arrow sends a terminal's session to the background")

@@ -102,8 +102,13 @@ func panesOf(cache *query.Cache, tabs []proc.Info, nesting int) []proc.Info {
 func mayServe(cache *query.Cache, pid int, client proc.Info) bool {
 	return query.Remember(cache, [2]int{pid, client.PID}, func() bool {
 		server, _ := proc.Lookup(pid)
-		if terminal.MultiplexerOf(server, nil) != terminal.MultiplexerOf(client, nil) {
+		m := terminal.MultiplexerOf(client, nil)
+		if terminal.MultiplexerOf(server, nil) != m {
 			return false
+		}
+		if m.Serves != nil {
+			serves, err := m.Serves(pid, client)
+			return serves || err != nil
 		}
 		connected, err := proc.Connected(client.PID, pid)
 		return connected || err != nil

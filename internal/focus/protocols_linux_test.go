@@ -171,6 +171,11 @@ func TestWezTerm(t *testing.T) {
 	s.notWatching(a)
 	s.explains(a, "the tab of WezTerm on X11", "")
 
+	t.Log("a split beside it has the keyboard")
+	s.raise(a)
+	s.Write("focused", "3")
+	s.follow(a).await(beside)
+
 	t.Log("activate-pane succeeds in a workspace that is not shown")
 	s.Write("workspace", "default")
 	equal(t, "in sight", s.unreachable(a, `workspace "api"`).InSight, true)

@@ -81,3 +81,17 @@ func TestScreen(t *testing.T) {
 	equal(t, "the window in front", d.ActiveWindow(), second)
 	s.notWatching(a)
 }
+
+func TestScreenIsSeenToAttachInTheWindowThatIsInFront(t *testing.T) {
+	s, d := startX11(t, "xterm", "screen")
+	s.Env = append(s.Env, "SCREENDIR="+filepath.Join(s.Home, "screens"))
+	s.start(s.agent("a", "screen", "-D", "-m"))
+	a := s.standIn("a")
+	d.OpenXterm("/bin/sh", "-c", `while [ ! -e "$HOME/go" ]; do sleep 0.1; done; exec screen -r`)
+	events := s.follow(a)
+	events.await(steady)
+	s.Write("go", "")
+	events.await(inFront)
+	s.open(d.ActiveWindow, "plain", "xterm", "-e")
+	events.await(steady)
+}

@@ -40,8 +40,8 @@ func passOn(events *os.File, tripped func()) {
 // onStart trips when the program is started. It reports whether the wire is set.
 func (t *tripwires) onStart(program string) bool { return t.set(program, unix.IN_OPEN) }
 
-// onChmod trips when the file's mode changes. It reports whether the wire is set.
-func (t *tripwires) onChmod(path string) bool { return t.set(path, unix.IN_ATTRIB) }
+// onChange trips when the file's mode or content changes. It reports whether the wire is set.
+func (t *tripwires) onChange(path string) bool { return t.set(path, unix.IN_ATTRIB|unix.IN_MODIFY) }
 
 // onInput trips when a program reads from the tty. It reports whether the wire is set.
 func (t *tripwires) onInput(tty string) bool { return t.set(tty, unix.IN_ACCESS) }

@@ -9,6 +9,6 @@ type tripwires struct{}
 
 func newTripwires(context.Context, func()) *tripwires { return &tripwires{} }
 
-func (*tripwires) onStart(string) bool { return false }
-func (*tripwires) onChmod(string) bool { return false }
-func (*tripwires) onInput(string) bool { return false }
+func (*tripwires) onStart(string) bool  { return false }
+func (*tripwires) onChange(string) bool { return false }
+func (*tripwires) onInput(string) bool  { return false }

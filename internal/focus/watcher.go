@@ -158,7 +158,7 @@ func (w *Watcher) lookAndTakeNotes(ctx context.Context, targets []Target) []look
 // listenForAttach makes an event of a client that attaches to the multiplexer, and reports whether it could.
 func (w *Watcher) listenForAttach(h *terminal.Host) bool {
 	if marker := h.Multiplexer.AttachMarker; marker != nil {
-		return w.tripwires.onChmod(marker(h))
+		return w.tripwires.onChange(marker(h))
 	}
 	program, err := proc.Exe(h.Process.PID)
 	return err == nil && w.tripwires.onStart(program)

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"beckon/internal/focus/query"
@@ -18,6 +19,10 @@ var _ = registerMultiplexer(&Multiplexer{
 	Matches:  holdsClaudeJob,
 	Detached: "it runs in the background, and no terminal is known to show it",
 	FindPane: findClaudeJob,
+
+	AttachMarker: func(h *Host) string {
+		return filepath.Join(claudeFolderOf(h.Tab.PID), "sessions", strconv.Itoa(h.Tab.PID)+".json")
+	},
 })
 
 // claudeProgram matches the names of its process: that of its command, of its runtime, or its version.

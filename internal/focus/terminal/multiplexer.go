@@ -17,9 +17,11 @@ type Multiplexer struct {
 	Env []string
 	// StartsProgram says that a question to it starts a program, so none is put while no client is on screen.
 	StartsProgram bool
-	// AttachMarker names a file whose mode changes when the first client attaches.
+	// AttachMarker names a file whose mode or content changes when the first client attaches.
 	// Without one, each start of the multiplexer's program brings another look.
 	AttachMarker func(h *Host) string
+	// Serves replaces the test for a socket between a server and its client. It fails where the system cannot say.
+	Serves func(server int, client proc.Info) (bool, error)
 	// Detached replaces the usual reason for a session that no client shows. It may be "".
 	Detached string
 	// FindPane returns the pane that holds the session.

@@ -5,6 +5,8 @@ package terminal
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,11 +22,36 @@ var _ = registerMultiplexer(&Multiplexer{
 	Matches:  isScreen,
 	Env:      []string{"WINDOW", "SCREENDIR"},
 	FindPane: findScreenWindow,
+
+	StartsProgram: true,
+	AttachMarker:  screenSocket,
+	Serves:        screenServes,
 })
 
 // isScreen also knows a program that is installed under its version, such as screen-4.9.1.
 func isScreen(p proc.Info, _ query.Env) bool {
 	return strings.TrimRight(p.Program(), "-.0123456789") == "screen"
+}
+
+// screenServes goes by the client's tty, which the server holds open. They keep no socket between them.
+func screenServes(server int, client proc.Info) (bool, error) {
+	ttys, err := proc.OpenTTYs(server)
+	return slices.Contains(ttys, client.TTY), err
+}
+
+// screenSocket returns the server's socket, which is executable while a client is attached, or "".
+// Its folder is chosen when screen is built.
+func screenSocket(h *Host) string {
+	dirs := []string{"/run/screen/S-*", "/tmp/screens/S-*", "/tmp/uscreens/S-*", os.ExpandEnv("$HOME/.screen")}
+	if dir := h.Env["SCREENDIR"]; dir != "" {
+		dirs = []string{dir}
+	}
+	for _, dir := range dirs {
+		if found, _ := filepath.Glob(filepath.Join(dir, strconv.Itoa(h.Process.PID)+".*")); len(found) > 0 {
+			return found[0]
+		}
+	}
+	return ""
 }
 
 // A screenWindow is what GNU screen has in place of a pane.
@@ -80,19 +107,15 @@ func (w screenWindow) showing(ctx context.Context) bool {
 	return number == w.number
 }
 
-// attached lists the clients, newest first. The server holds the tty of each one open.
+// attached lists the clients, newest first.
 func (w screenWindow) attached() []proc.Info {
 	return query.Remember(w.host.Cache, "screen "+w.session(), func() []proc.Info {
-		ttys, err := proc.OpenTTYs(w.host.Process.PID)
-		if err == nil && len(ttys) == 0 {
-			return nil
-		}
 		var clients []proc.Info
 		for _, p := range w.host.Cache.Processes() {
 			if p.TTY == "" || !isScreen(p, nil) {
 				continue
 			}
-			if slices.Contains(ttys, p.TTY) || err != nil && w.seemsAttached(p) {
+			if serves, err := screenServes(w.host.Process.PID, p); serves || err != nil && w.seemsAttached(p) {
 				clients = append(clients, p)
 			}
 		}
