@@ -42,7 +42,8 @@ func withWSLPane(ctx context.Context, cache *query.Cache, t Target) Target {
 			continue
 		}
 		l, err := firstLayer(ctx, cache, Target{Place: place})
-		if err != nil || l.Terminal.Console != desktop.PseudoConsole || pane.PID != 0 && pane != l.Process {
+		inTab := err == nil && l.Terminal != nil && l.Terminal.Console == desktop.PseudoConsole
+		if !inTab || pane.PID != 0 && pane != l.Process {
 			return t
 		}
 		pane = l.Process
@@ -88,6 +89,11 @@ func checkPrompt(
 	var own []desktop.Window
 	l, err := firstLayer(ctx, cache, t)
 	if err == nil {
+		var isShown bool
+		l, isShown = l.outermost(ctx) // a background session is typed into through its viewer
+		if !isShown {
+			return session.PromptWindow{}
+		}
 		own = l.Windows(ctx)
 	}
 	isFront := func(w desktop.Window) bool { return w.ID == prompt.Window }

@@ -56,7 +56,8 @@ func raiseTarget(ctx context.Context, cache *query.Cache, t Target) error {
 	l, err := layerOf(ctx, cache, t)
 	// On Windows the tree of processes can break off. What was seen at the prompt is then the best that is known.
 	paneMayRemain := err != nil && t.PromptWindow.Spot.Pane != ""
-	leadsNowhere := err == nil && t.PromptWindow.Proof != session.Unrated && len(l.Windows(ctx)) == 0
+	inTerminal := err == nil && l.Multiplexer == nil
+	leadsNowhere := inTerminal && t.PromptWindow.Proof != session.Unrated && len(l.Windows(ctx)) == 0
 	if paneMayRemain || leadsNowhere {
 		return raisePromptWindow(ctx, cache, t.PromptWindow)
 	}

@@ -1,0 +1,28 @@
+package launch
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"beckon/internal/dev/rig"
+)
+
+func TestAConsoleRunsTheCommandInItsFolder(t *testing.T) {
+	t.Setenv("CLAUDECODE", "1")
+	t.Setenv("WANTED", "old")
+	w := Window{Command: []string{os.Getenv("ComSpec"), "/c", "set>variables"}, Dir: rig.ShortDir(t)}
+	w.Env = []string{"WANTED=new"}
+	if err := console.open(t.Context(), w, environment(nil, "")); err != nil {
+		t.Fatal(err)
+	}
+	var variables []byte
+	rig.Eventually(t, "the command to run", func() bool {
+		variables, _ = os.ReadFile(filepath.Join(w.Dir, "variables"))
+		return strings.Contains(string(variables), "WANTED=")
+	})
+	if got := string(variables); !strings.Contains(got, "WANTED=new") || strings.Contains(got, "CLAUDECODE") {
+		t.Error("the command has the app's variables, not its own")
+	}
+}
