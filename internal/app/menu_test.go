@@ -18,9 +18,9 @@ func TestTheMenuMarksWhatCameWhileTheUserWasAway(t *testing.T) {
 		w.Touch()
 		w.Pass(time.Second)
 		w.WantMenu(
-			"late · needs permission   ● new", "make",
+			"late · needs permission ● new", "make",
 			"seen · done · 3 min", "One.",
-			"early · done · 3 min   ● new", "Two.",
+			"early · done · 3 min ● new", "Two.",
 		)
 
 		late.Status(session.Busy).Ran("make").Wait(5 * time.Second)
@@ -28,7 +28,7 @@ func TestTheMenuMarksWhatCameWhileTheUserWasAway(t *testing.T) {
 		late.Finish("Three.").Wait(2 * time.Second)
 		w.WantMenu(
 			"seen · done · 3 min", "One.",
-			"early · done · 3 min   ● new", "Two.",
+			"early · done · 3 min ● new", "Two.",
 			"late · done", "Three.",
 		)
 	})
@@ -38,6 +38,6 @@ func TestALockedScreenIsAnAbsenceHoweverShort(t *testing.T) {
 	sim.Run(t, func(w *sim.World) {
 		w.SetUser(func(u *sim.User) { u.Locked = true })
 		w.Session("api").Work().Finish("Ready.").Wait(2 * time.Second)
-		w.WantMenu("api · done   ● new", "Ready.")
+		w.WantMenu("api · done ● new", "Ready.")
 	})
 }

@@ -81,7 +81,7 @@ func TestTheMenuOfABusyDay(t *testing.T) {
      → Allow
      → Deny
 --
-web · done · 1 min   ● new
+web · done · 1 min ● new
      Ready.
 --
 docs · working · 12 min · muted

@@ -18,7 +18,7 @@ const (
 
 	indent       = "     " // as wide as an icon
 	choiceIndent = indent + "→ "
-	missedMark   = "   ● new"
+	missedMark   = " ● new"
 )
 
 // briefRows is a session with no second line.
