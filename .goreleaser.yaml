@@ -36,6 +36,8 @@ archives:
   - wrap_in_directory: true
     files:
       - README.md
+      - LICENSE
+      - { src: internal/notices/NOTICES.txt, strip_parent: true }
       - docs/*.*
       # The Windows archives carry two of the Linux programs, for WSL. For the others, the patterns match nothing.
       - src: 'dist/beckon_{{ if eq .Os "windows" }}linux{{ else }}none{{ end }}_{{ .Arch }}_*/beckon*'
@@ -53,12 +55,16 @@ nfpms:
   - formats: [deb, rpm]
     file_name_template: "beckon_{{ .Version }}_linux_{{ .Arch }}"
     section: devel
+    license: MIT
     maintainer: '{{ envOrDefault "BECKON_MAINTAINER" "Beckon" }}'
     description: |-
       Tray app that says when a coding agent needs you
       Start Beckon from the launcher and choose Install Beckon, or run "beckon install".
     contents:
       - { src: README.md, dst: /usr/share/doc/beckon/README.md }
+      - { src: LICENSE, dst: /usr/share/doc/beckon/LICENSE }
+      - { src: internal/notices/NOTICES.txt, dst: /usr/share/doc/beckon/copyright, packager: deb }
+      - { src: internal/notices/NOTICES.txt, dst: /usr/share/licenses/beckon/NOTICES.txt, type: license, packager: rpm }
       - { src: docs/*.*, dst: /usr/share/doc/beckon/docs/ }
       - { src: bin/extras/beckon.desktop, dst: /usr/share/applications/beckon.desktop }
       - { src: bin/extras/beckon.png, dst: /usr/share/icons/hicolor/256x256/apps/beckon.png }

@@ -16,6 +16,7 @@ import (
 	"beckon/internal/agent"
 	"beckon/internal/app"
 	"beckon/internal/control"
+	"beckon/internal/notices"
 	"beckon/internal/version"
 )
 
@@ -67,7 +68,7 @@ With no command it runs the app. Choose "Install Beckon" in its menu, or run
 		install, uninstallCommand(), doctorCommand(),
 		statusCommand(), inboxCommand(), focusCommand(), muteCommand(), unmuteCommand(), eventsCommand(),
 		remoteCommand(), relayCommand(),
-		quitCommand(), versionCommand(), activateCommand(),
+		quitCommand(), versionCommand(), licensesCommand(), activateCommand(),
 	)
 	return root
 }
@@ -114,6 +115,16 @@ func versionCommand() *cobra.Command {
 		Run: func(cmd *cobra.Command, _ []string) {
 			fmt.Fprintln(cmd.OutOrStdout(), "beckon", version.Number)
 		},
+	}
+}
+
+func licensesCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "licenses",
+		Aliases: []string{"licences"},
+		Short:   "Print Beckon's licence, and the notices of the code that it includes",
+		Args:    cobra.NoArgs,
+		Run:     func(cmd *cobra.Command, _ []string) { fmt.Fprint(cmd.OutOrStdout(), notices.Text) },
 	}
 }
 

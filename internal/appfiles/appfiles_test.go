@@ -56,7 +56,9 @@ func TestBundle(t *testing.T) {
 	if err := WriteBundle(bundle, programs); err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range []string{"MacOS/beckon", "MacOS/beckon-hook", "MacOS/beckon-inbox", "Resources/Beckon.icns"} {
+	for _, name := range []string{
+		"MacOS/beckon", "MacOS/beckon-hook", "MacOS/beckon-inbox", "Resources/Beckon.icns", "Resources/NOTICES.txt",
+	} {
 		if info, err := os.Stat(filepath.Join(bundle, "Contents", name)); err != nil || info.Size() == 0 {
 			t.Errorf("%s: %v", name, err)
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"beckon/assets"
+	"beckon/internal/notices"
 	"beckon/internal/sys/macos"
 	"beckon/internal/version"
 )
@@ -53,6 +54,9 @@ func WriteBundle(bundle, programs string) error {
 		}
 	}
 	if err := write("Contents/Resources/Beckon.icns", assets.AppIconICNS(), 0o644); err != nil {
+		return err
+	}
+	if err := write("Contents/Resources/NOTICES.txt", []byte(notices.Text), 0o644); err != nil {
 		return err
 	}
 	return write("Contents/Info.plist", []byte(infoPlist()), 0o644)

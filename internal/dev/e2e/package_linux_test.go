@@ -99,11 +99,16 @@ func TestPackagesWorkWithTheCheckoutDeleted(t *testing.T) {
 	if got := u.Run(filepath.Join(u.Home, name, "beckon"), "version"); got != "beckon 1.2.3" {
 		t.Errorf("the archive's program is %q", got)
 	}
+	for file, want := range map[string]string{"LICENSE": "The Beckon authors", "NOTICES.txt": "fyne.io/systray"} {
+		if !strings.Contains(u.read(filepath.Join(name, file)), want) {
+			t.Errorf("the archive's %s lacks %q", file, want)
+		}
+	}
 	listed := u.Run("rpm", "--dbpath", rig.ShortDir(t), "--query", "--package",
 		"--queryformat", `[%{FILEMODES:perms} %{FILENAMES}\n]`, name+".rpm")
 	for _, want := range []string{
 		"r-x /usr/bin/beckon\n", "r-x /usr/bin/beckon-hook", "r-x /usr/bin/beckon-inbox",
-		"r-- /usr/share/applications/beckon.desktop", "site-functions/_beckon",
+		"r-- /usr/share/applications/beckon.desktop", "site-functions/_beckon", "licenses/beckon/NOTICES.txt",
 	} {
 		if !strings.Contains(listed, want) {
 			t.Errorf("the .rpm lacks %q:\n%s", want, listed)
@@ -115,6 +120,8 @@ func TestPackagesWorkWithTheCheckoutDeleted(t *testing.T) {
 		cd /usr/share
 		desktop-file-validate applications/beckon.desktop
 		grep -x Exec=/usr/bin/beckon applications/beckon.desktop
+		grep -q "The Beckon authors" doc/beckon/LICENSE
+		beckon licenses | cmp - doc/beckon/copyright
 		grep -q PNG icons/hicolor/256x256/apps/beckon.png
 		for shell in bash fish zsh; do beckon completion $shell | cmp - $shell*/*completions*/*beckon*; done`)
 	if hook := u.doTheMainJob("/usr/bin/beckon"); hook != "/usr/bin/beckon-hook" {
