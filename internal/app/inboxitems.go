@@ -104,7 +104,7 @@ func (u *ui) whyUnanswerable(s session.Session, r session.Request) string {
 	case !u.on(session.Answers):
 		return "Answers are switched off under Settings in Beckon's menu."
 	case len(r.Verbs) == 0:
-		return "Beckon was not asked this by a hook, so only the session itself can answer it."
+		return "Only the session itself can answer this: it is a form, or was asked before Beckon started."
 	}
 	return "The agent no longer waits for an answer from Beckon."
 }
