@@ -24,7 +24,7 @@ var layers = []struct{ name, imports string }{
 	{"installer", "extension agent hookfile appfiles control remote store " +
 		"sys/paths assets version sys/macos selftest/step"},
 	{"extension", "focus/desktop focus/query focus/terminal ipc text sys/ version"},
-	{"appfiles", "assets version sys/macos"},
+	{"appfiles", "assets notices version sys/macos"},
 
 	{"output", "alert assets config session notify output/push"},
 	{"output/push", ""},
@@ -82,6 +82,7 @@ var layers = []struct{ name, imports string }{
 	{"selftest/step", ""},
 	{"hookenv", ""},
 	{"version", ""},
+	{"notices", ""},
 }
 
 // pure packages link nothing that could reach outside the process.
