@@ -33,6 +33,7 @@ func firstLayer(ctx context.Context, cache *query.Cache, t Target) (layer, error
 	host := hostByConsole(ctx, terminal.FindHost(ctx, cache, ancestors, keepKnown(t.Place.Env)))
 	host.Prompt = t.PromptWindow
 	host.Dir = t.Dir
+	host.Input = t.Input
 	host.ActivationToken = t.ActivationToken
 	return layer{Host: host}, nil
 }
@@ -47,7 +48,7 @@ func (l layer) through(ctx context.Context, c terminal.Client) (layer, error) {
 	if l.nesting == maxNesting {
 		return layer{}, &Unreachable{Reason: reasonNoWindow}
 	}
-	t := Target{Dir: l.Dir, ActivationToken: l.ActivationToken}
+	t := Target{Dir: l.Dir, ActivationToken: l.ActivationToken, Input: l.Input}
 	t.Place = query.Remember(l.Cache, c.PID, func() session.Place { return Locate(c.PID, nil) })
 	if mayHaveTyped(c, l.Prompt) {
 		t.PromptWindow = l.Prompt

@@ -228,6 +228,7 @@ func TestEditorsRaiseTheProjectsWindow(t *testing.T) {
 			s.Run("xdotool", "windowactivate", "--sync", windowA)
 
 			t.Log("the window of the last prompt spares the launcher")
+			s.typeInto(a)
 			a.PromptWindow = Front(t.Context(), a.Place)
 			s.reach(b)
 			s.reach(a)

@@ -14,6 +14,7 @@ var Agent = []string{
 
 // Place lists the variables of the desktops, terminals and multiplexers of all systems.
 var Place = []string{
+	"CLAUDE_CODE_HOST_SESSION_ID",
 	"DBUS_SESSION_BUS_ADDRESS",
 	"DISPLAY",
 	"GNOME_TERMINAL_SCREEN",

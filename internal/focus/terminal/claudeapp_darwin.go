@@ -1,3 +1,14 @@
 package terminal
 
-var _ = register(&Terminal{Name: "the Claude app", Matches: inBundle("Claude.app"), Editor: true})
+import (
+	"context"
+
+	"beckon/internal/focus/query"
+	"beckon/internal/sys/macos"
+)
+
+var _ = register(claudeApp(inBundle("Claude.app"), openLink))
+
+func openLink(ctx context.Context, link string) error {
+	return query.Launch(ctx, macos.Program("/usr/bin/open"), link)
+}
