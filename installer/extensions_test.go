@@ -3,6 +3,7 @@ package installer
 import (
 	"context"
 	"errors"
+	"os"
 	"strings"
 	"testing"
 
@@ -132,4 +133,27 @@ func TestAnExtensionThatFailsStopsOnlyItsOwnCommand(t *testing.T) {
 	u.installFails(addSample, "cannot add Beckon's extension for Editor: the disk is full")
 	u.mentions(strings.Join(u.install(hooksOnly).Notes, "\n"), "cannot update", "the disk is full")
 	u.mentions(strings.Join(u.uninstall().Notes, "\n"), "could not be removed (the disk is full)")
+}
+
+func TestARecordFromBeforeExtensionsKeepsAllThatItHeld(t *testing.T) {
+	u := newUser(t)
+	u.hasEditor()
+	u.must(os.MkdirAll(recordDir(), 0o700))
+	u.must(os.WriteFile(recordPath(), []byte(`{"version": 1, "files": ["a"], "dirs": ["b"], "no_login": true,
+		"connections": [{"agent": "claude", "dir": "c", "created": true, "origin": {}}]}`), 0o600))
+
+	u.install(addSample)
+	got, err := loadRecord()
+	u.must(err)
+	want := record{
+		Version:     1,
+		Connections: []connection{{Agent: "claude", Dir: "c", Created: true}},
+		Files:       []string{"a"},
+		Dirs:        []string{"b"},
+		Extensions:  []string{"sample"},
+		NoLogin:     true,
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("the record differs:\n%s", diff)
+	}
 }

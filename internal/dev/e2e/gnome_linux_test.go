@@ -111,6 +111,18 @@ func (u gnomeUser) reachATabAndBeQuietThere() {
 	u.AwaitNoBanner()
 	g.AwaitTrue("the session's own title", "global.display.focus_window.title.startsWith('✳')")
 	g.Screenshot("gnome-clicked")
+
+	u.t.Log("the app follows the focus, also after the screen was locked")
+	const listener = "beckon.FocusListener"
+	g.Activate(elsewhere)
+	u.AwaitName(listener)
+	g.Eval("Main.sessionMode.pushMode('unlock-dialog')")
+	rig.Eventually(u.t, "the app to stop listening", func() bool { return !u.HasName(listener) })
+	g.Eval("Main.sessionMode.popMode('unlock-dialog')")
+	g.Press(rig.KeyShift)
+	u.AwaitName(listener)
+
+	g.Activate(window)
 	g.Press(rig.KeyEnter)
 	rig.Eventually(u.t, "Enter to allow the command", func() bool { return u.exists("api/x") })
 }
