@@ -80,14 +80,6 @@ func WantedBy(hosts []Host) string {
 	return strings.Join(titles, " and ")
 }
 
-// in returns the host in a state that the user must mend.
-func (h Host) in(state State, problem, fix string) Host {
-	h.State = state
-	h.Problem = problem
-	h.Fix = fix
-	return h
-}
-
 // Subject names the extension in this host, at the start of a sentence.
 func (h Host) Subject() string { return "Beckon's extension for " + h.Title }
 

@@ -57,6 +57,14 @@ func findGNOME(ctx context.Context) []Host {
 	return []Host{h}
 }
 
+// in returns the host in a state that the user must mend.
+func (h Host) in(state State, problem, fix string) Host {
+	h.State = state
+	h.Problem = problem
+	h.Fix = fix
+	return h
+}
+
 // gnomeShell is what the running shell says of itself, and of the copy of the extension that it read at login.
 type gnomeShell struct {
 	version          int
