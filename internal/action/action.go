@@ -36,8 +36,8 @@ const (
 
 // The answers to the question that Uninstall asks when its argument is "".
 const (
-Yes = "yes"
-No = "no"
+	Yes = "yes"
+	No  = "no"
 )
 
 // New encodes an action.

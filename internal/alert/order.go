@@ -106,7 +106,7 @@ const (
 	ProjectMuted Reason = "its project is muted"
 	SessionMuted Reason = "the session is muted"
 	QuietHours   Reason = "it is within the quiet hours"
-	FinishesOff Reason = "announce_done is false"
+	FinishesOff  Reason = "announce_done is false"
 	ShortTurn    Reason = "the turn was shorter than shortest_turn"
 	Minor        Reason = "it is a short headless run, or old news from a remote"
 	ToldBefore   Reason = "it was announced before the restart"

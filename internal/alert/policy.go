@@ -17,8 +17,8 @@ type Policy struct {
 	AnnounceEnds bool
 	SkipFinishes bool
 
-	QuietHours    session.Hours
-	Mutes []session.Mute
+	QuietHours session.Hours
+	Mutes      []session.Mute
 }
 
 var muteReasons = map[session.Scope]Reason{

@@ -100,14 +100,14 @@ func (u *ui) applySettings() {
 		u.source.ReleaseAll()
 	}
 	policy := alert.Policy{
-		ShortestTurn:  u.config.ShortestTurn.Duration,
-		AwayAfter:     u.outputs.AwayAfter(),
-		Sounds:        u.on(session.Sounds),
-		HideDetails:   u.on(session.HideDetails),
-		AnnounceEnds:  u.on(session.AnnounceEnds),
+		ShortestTurn: u.config.ShortestTurn.Duration,
+		AwayAfter:    u.outputs.AwayAfter(),
+		Sounds:       u.on(session.Sounds),
+		HideDetails:  u.on(session.HideDetails),
+		AnnounceEnds: u.on(session.AnnounceEnds),
 		SkipFinishes: !u.config.AnnounceDone,
-		QuietHours:    u.config.QuietHours.Hours,
-Mutes: u.preferences.Mutes(u.now),
+		QuietHours:   u.config.QuietHours.Hours,
+		Mutes:        u.preferences.Mutes(u.now),
 	}
 	for _, after := range u.config.Reminders {
 		policy.Reminders = append(policy.Reminders, after.Duration)

@@ -29,11 +29,11 @@ type Settings struct {
 	Reminders       []Duration    `toml:"reminders"`
 	ShortestTurn    Duration      `toml:"shortest_turn"`
 	QuietHours      Hours         `toml:"quiet_hours"`
-	AnnounceDone bool `toml:"announce_done"`
+	AnnounceDone    bool          `toml:"announce_done"`
 	AnnounceRoutine bool          `toml:"announce_routine"`
-	SoundWaiting Sound `toml:"sound_waiting"`
-	SoundDone Sound `toml:"sound_done"`
-	SoundFailed Sound `toml:"sound_failed"`
+	SoundWaiting    Sound         `toml:"sound_waiting"`
+	SoundDone       Sound         `toml:"sound_done"`
+	SoundFailed     Sound         `toml:"sound_failed"`
 	AlwaysCount     []string      `toml:"always_count"`
 	NeverCount      []string      `toml:"never_count"`
 	session.Toggles               // a toggle that is set here overrides the menu's
@@ -52,9 +52,9 @@ type Config struct {
 // Default is the configuration of a user who has no file.
 func Default() Config {
 	return Config{Settings: Settings{
-Reminders: []Duration{{5 * time.Minute}, {20 * time.Minute}},
-AnnounceDone: true,
-}}
+		Reminders:    []Duration{{5 * time.Minute}, {20 * time.Minute}},
+		AnnounceDone: true,
+	}}
 }
 
 // Load reads the file, which need not exist. The Config is fit to use even if there is an error.

@@ -162,7 +162,7 @@ func TestAnErrorNamesItsLineAndNoSecret(t *testing.T) {
 		"\nshortest_turn = 30":                     `line 2: "30" is not a length of time`,
 		"\nshortest_turn = [1]":                    "line 2: ",
 		"reminders = [\n\"5m\",\n\"-1m\"]":         `line 3: "-1m" is not a length of time`,
-		"\nquiet_hours = \"10-7\"":             `line 2: "10-7" is not a part of the day`,
+		"\nquiet_hours = \"10-7\"":                 `line 2: "10-7" is not a part of the day`,
 		"\nsounds =\u00a0true":                     "line 2: it has a no-break space",
 		"\nshortest_turn = “5s”":                   "line 2: it has curly quotes: type straight ones",
 		"\nversion = 2":                            `line 2: "2" is not a version`,

@@ -74,19 +74,19 @@ func TestTheEdgesOfQuietHoursAtMidnightAndWhenTheClocksChange(t *testing.T) {
 
 func TestACommonSlipIsToldWhatToType(t *testing.T) {
 	for line, want := range map[string]string{
-		"sounds = False":                    "type false, in small letters",
-		"sounds = TRUE # loud":              "type true, in small letters",
-		"sounds = no":                       "type false",
-		"shortest_turn = ‘5 s’":             "curly quotes: type straight ones",
-		`shortest_turn = "5 s”`:             "curly quotes: type straight ones",
-		"push.urls = [“ntfy://x/SECRET”]":   "curly quotes: type straight ones",
-		"\u200bsounds = true":               "invisible character",
-		"shortest_turn = 5 min":             "put text in straight quotes",
-		"quiet_hours = 22:00-07:00":         "put text in straight quotes",
-		"sounds: false":                     "type = between",
-		`sound_done = "C:\Users\me\a.wav"`:  "in single quotes",
-		`sound_done = "C:\temp\beep.wav"`:   "in single quotes",
-		"– sounds = true":                   `a line reads name = "value"`,
+		"sounds = False":                     "type false, in small letters",
+		"sounds = TRUE # loud":               "type true, in small letters",
+		"sounds = no":                        "type false",
+		"shortest_turn = ‘5 s’":              "curly quotes: type straight ones",
+		`shortest_turn = "5 s”`:              "curly quotes: type straight ones",
+		"push.urls = [“ntfy://x/SECRET”]":    "curly quotes: type straight ones",
+		"\u200bsounds = true":                "invisible character",
+		"shortest_turn = 5 min":              "put text in straight quotes",
+		"quiet_hours = 22:00-07:00":          "put text in straight quotes",
+		"sounds: false":                      "type = between",
+		`sound_done = "C:\Users\me\a.wav"`:   "in single quotes",
+		`sound_done = "C:\temp\beep.wav"`:    "in single quotes",
+		"– sounds = true":                    `a line reads name = "value"`,
 		"// push.urls = ['ntfy://x/SECRET']": `a comment begins with #`,
 	} {
 		_, err := load(t, "\r\n"+line+"\r\n")

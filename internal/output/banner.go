@@ -27,7 +27,7 @@ var sounds = map[alert.Sound]notify.Sound{
 	alert.Silent:    notify.Silent,
 	alert.Attention: notify.Attention,
 	alert.Finished:  notify.Finished,
-	alert.Failed: notify.Attention,
+	alert.Failed:    notify.Attention,
 }
 
 var icons = map[alert.Topic]assets.Topic{

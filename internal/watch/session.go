@@ -15,12 +15,12 @@ type tracked struct {
 
 	// These belong to the session's reader.
 	origin     session.Origin
-	hasExited bool
+	hasExited  bool
 	begun      bool
 	hooked     bool        // a hook has told its environment
 	statusFile *statusFile // nil while it has none that can be read
 	tail       *tail       // nil until its transcript is known
-	head string // the file that names its branch; "" if there is none that answers
+	head       string      // the file that names its branch; "" if there is none that answers
 	stopExit   func()
 	prompts    int            // how many hooks for a prompt have come
 	commands   []askedCommand // those that wait for a Yes which only their start will show

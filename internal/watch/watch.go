@@ -28,7 +28,7 @@ type Watcher struct {
 	mu            sync.Mutex               // guards the maps, and is never held during I/O or emit
 	sessions      map[string]*tracked      // by key
 	latest        map[sessionName]*tracked // of the sessions with one id, the one that was last found or heard from
-	callers map[callerKey]caller
+	callers       map[callerKey]caller
 	statusFolders map[string]*statusFolder // by path
 	statusFiles   map[string]*statusFile   // by path
 }
@@ -42,7 +42,7 @@ func New(emit func(...session.Event)) *Watcher {
 		home:          home,
 		sessions:      map[string]*tracked{},
 		latest:        map[sessionName]*tracked{},
-		callers: map[callerKey]caller{},
+		callers:       map[callerKey]caller{},
 		statusFolders: map[string]*statusFolder{},
 		statusFiles:   map[string]*statusFile{},
 	}

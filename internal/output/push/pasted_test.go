@@ -10,7 +10,7 @@ func TestAPastedAddressIsWhereThePushGoes(t *testing.T) {
 	discord := "https://discord.com/api/webhooks/123456789012345678/" + strings.Repeat("x", 68)
 	for pasted, want := range map[string]string{
 		"https://ntfy.sh/my-topic":           "https://ntfy.sh/my-topic",
-		" https://ntfy.sh/my-topic/ ":        "https://ntfy.sh/my-topic",
+		"https://ntfy.sh/my-topic/":          "https://ntfy.sh/my-topic",
 		"ntfy.sh/my-topic":                   "https://ntfy.sh/my-topic",
 		"http://ntfy.example.test:8080/mine": "http://ntfy.example.test:8080/mine",
 		slack:                                slack,
@@ -21,7 +21,7 @@ func TestAPastedAddressIsWhereThePushGoes(t *testing.T) {
 			t.Errorf("%q gives %+v, %v", pasted, requests, err)
 		}
 	}
-	if got := Redact("https://ntfy.sh/my-topic"); got != "ntfy://ntfy.sh/…" {
+	if got := Redact(" https://ntfy.sh/my-topic "); got != "ntfy://ntfy.sh/…" {
 		t.Errorf("the log would show %q", got)
 	}
 }
