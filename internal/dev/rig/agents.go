@@ -81,7 +81,7 @@ func (a *Account) StartClaude(project string, args ...string) *Pane {
 	p.Await("❯")
 	// The script trusts the folder in advance,
 	// but a session that is already open may save its older settings over that.
-	if strings.Contains(p.Screen(), "Accessing workspace") {
+	if strings.Contains(p.Screen(), "Yes, I trust this folder") {
 		p.Press("Down", "Enter")
 		p.Await("Claude Code v")
 	}
