@@ -65,7 +65,7 @@ func TestToastIsShownReplacedAndRemoved(t *testing.T) {
 		})
 	}
 	show := func(replaces handle) handle {
-		h, err := system.show(t.Context(), post{request("<日本語> & 🎉"), replaces, rand.Text()})
+		h, err := system.show(t.Context(), post{Banner: request("<日本語> & 🎉"), replaces: replaces, token: rand.Text()})
 		if err != nil || h.Scope != toastScope {
 			t.Fatalf("got %v, %v", h, err)
 		}

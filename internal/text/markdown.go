@@ -46,7 +46,10 @@ var (
 )
 
 // literalMarks finds what Markdown would take for emphasis in __init__.py, src/**/*.js, *.go and 2*3.
-var literalMarks = lazyPattern(`__\w+__|/\*\*/\*?|\*\*/\*|[/\s]\*\.\w|\w\*\w`)
+var literalMarks = lazyPattern(`__\w+__|\b_\w+_\.\w|/\*\*/\*?|\*\*/\*|[/\s]\*\.\w|\w\*\w`)
+
+// runOn finds a bold line or a table's last row with text right below it, which Markdown would take as part of it.
+var runOn = lazyPattern(`(?m)^(\*\*[^*\n]+\*\*:?[ \r]*\n|\|.*\n)([^|\s])`)
 
 // lazyPattern compiles a pattern at its first use, so that it costs a resting app nothing.
 func lazyPattern(pattern string) func() *regexp.Regexp {
@@ -56,6 +59,7 @@ func lazyPattern(pattern string) func() *regexp.Regexp {
 // readBlocks lists the blocks that have any words. Those are still shielded.
 func readBlocks(md string) (blocks []block) {
 	md = dropEscapes(dropMiddle(md))
+	md = runOn().ReplaceAllString(md, "$1\n$2")
 	src := []byte(literalMarks().ReplaceAllStringFunc(md, shieldMarks.Replace))
 	_ = ast.Walk(markdown().Parse(source.NewReader(src)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		kind, isBlock := kindOf(node, src)
@@ -133,7 +137,7 @@ func ownWords(node ast.Node, src []byte) []byte {
 		if n.Parent().Kind() == ast.KindCodeSpan {
 			return []byte(shieldStops.Replace(string(n.Value(src))))
 		}
-		words := util.UnescapePunctuations(bytes.Clone(n.Value(src)))
+		words := util.ResolveEntityNames(util.UnescapePunctuations(bytes.Clone(n.Value(src))))
 		if n.SoftLineBreak() || n.HardLineBreak() {
 			words = append(words, ' ')
 		}

@@ -16,11 +16,13 @@ var (
 		`(?:perfect|great|excellent|awesome|good|nice|ok|okay|alright|sure|certainly|of course|got it|understood` +
 		`|success|(?:all )?(?:done|set)|(?:great|good) (?:news|question|catch)|you(?:'|’| a)re (?:absolutely )?right` +
 		`|I(?:'ve|’ve| have) (?:finished|completed)(?: (?:the|this|your) (?:task|work|request))?)` +
-		`|(?:here(?:'s|’s| is| are)|below is|let me summari[sz]e) (?:an? |the )?(?:\w+ )?` +
+		`|(?:here(?:'s|’s| is| are)|below is) (?:an? |the )?(?:\w+ )?` +
 		`(?:summary|overview|changes|plan|what)\b[^.:]*` +
-		`|summary|)[.!:…]*[\p{So}\x{fe0f} ]*$`)
+		`|(?:now )?let me summari[sz]e[^.:]*|summary|)[.!:…]*[\p{So}\x{fe0f} ]*$`)
 	// courtesy is a question that needs no answer.
 	courtesy = lazyPattern(`(?i)^(?:is there |do you need |need )?anything else\b`)
+	// personal marks a question that is put to the reader, where others only lead to their own answer.
+	personal = lazyPattern(`(?i)\b(?:your?|I|me|we)\b`)
 	// afterthought is a sentence that may follow a question without settling it.
 	afterthought = lazyPattern(`(?i)^(?:(?:just |please )?(?:let me know|tell me|say )|if (?:so|not|yes|you)\b` +
 		`|otherwise\b|I(?: can|'ll|’ll| will|'d|’d| would| recommend)\b|\()`)

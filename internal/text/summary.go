@@ -41,6 +41,9 @@ func closingQuestion(blocks []block) []string {
 	if end > 1 && blocks[end-1].kind == paragraph && isOnlyAfterthought(blocks[end-1]) {
 		end--
 	}
+	if end > 1 && blocks[end-1].kind == exhibit && isPersonalQuestion(blocks[end-2]) { // "Shall I run this?"
+		end--
+	}
 	listStart := end
 	for listStart > 0 && blocks[listStart-1].kind == listItem {
 		listStart--
@@ -75,14 +78,25 @@ func isOnlyAfterthought(b block) bool {
 	return len(all) == 1 && afterthought().MatchString(all[0]) && !isQuestion(all[0])
 }
 
-// questionIn returns the questions that end the last block, and then the sentence before them.
+func isPersonalQuestion(b block) bool {
+	all := sentences(b.words)
+	last := all[len(all)-1]
+	return b.kind == paragraph && isQuestion(last) && personal().MatchString(last)
+}
+
+// questionIn returns the questions that end the last block, and then a sentence that stands beside them.
 func questionIn(blocks []block) []string {
 	if len(blocks) == 0 || blocks[len(blocks)-1].kind == exhibit {
 		return nil
 	}
 	all := sentences(blocks[len(blocks)-1].words)
-	if last := all[len(all)-1]; !isQuestion(last) && afterthought().MatchString(last) {
-		all = all[:len(all)-1]
+	if last := len(all) - 1; last > 0 && !isQuestion(all[last]) && isQuestion(all[last-1]) {
+		switch {
+		case afterthought().MatchString(all[last]):
+			all = all[:last]
+		case personal().MatchString(all[last-1]): // "Shall I push? That starts a deploy."
+			return all[last-1:]
+		}
 	}
 	first := len(all)
 	for first > 0 && isQuestion(all[first-1]) {

@@ -1,9 +1,9 @@
 package text
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
-	"unicode/utf8"
 )
 
 const reported = "I've finished the refactoring of the token refresh."
@@ -17,6 +17,11 @@ func TestAClosingQuestionComesFirst(t *testing.T) {
 	for in, want := range map[string]string{
 		report + "3 still fail. " + staging: staging + " 3 still fail.",
 		report + "**Shall I push?**":        "Shall I push? " + reported,
+
+		"Shall I push? That starts a deploy.": "Shall I push? That starts a deploy.",
+		"Shall I run this?\n\n```\nmake\n```": "Shall I run this?",
+		"**Next steps**\nOpen a PR?":          "Open a PR?",
+		"| a |\n|---|\n| 1 |\nGo on?":         "Go on?",
 
 		"Built.\n\n" + longCode + "Ship it?":               "Ship it? Built.",
 		"Should I add a cache, e.g. Redis? Or not?":        "Should I add a cache, e.g. Redis? Or not?",
@@ -45,6 +50,7 @@ func TestAReplyWithNoQuestionShowsItsFirstSentencesThatSaySomething(t *testing.T
 		"**Changes:**\n\nI changed:\n- a\n- b\n\nTests pass.":             "I changed: a; b. Tests pass.",
 		"I added a lock:\n```go\nmu.Lock()\n```\nMore.":                   "I added a lock.",
 		"```sh\ncat <in >out\n```":                                        "cat <in >out",
+		"Now let me summarize:\n\nA &amp; _b_.py":                         "A & _b_.py",
 		"Why? The port was taken.":                                        "Why? The port was taken.",
 		"Fixed. Is there anything else you need?":                         "Fixed. Is there anything else you need?",
 		"The type is now `String?`":                                       "The type is now String?",
@@ -77,15 +83,22 @@ func TestAPlanShowsItsTitleAndItsFirstSentences(t *testing.T) {
 	}
 }
 
-func FuzzASummaryIsOneCleanLine(f *testing.F) {
-	f.Add(report + "Go on?\n\n- a\n- b?\n\nLet me know.")
-	f.Add("- \n\n?\n\n**\x1b[**\xff\u202e")
-	f.Fuzz(func(t *testing.T, md string) {
+func TestASummaryOfAnyMarkdownIsOneCleanLine(t *testing.T) {
+	pieces := []string{
+		"\n", "\n\n", " ", "- ", "1. ", "# ", "> ", "**", "_", "`", "```\n", "| a |\n|-|\n", ":", ".", "?", "。", "🙂",
+		"Shall I", "Let me know", "Perfect!", "e.g. ", "\x1b[1m", "\xff", "\u202e", "&nbsp;",
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 3000 {
+		var md string
+		for range random.IntN(20) {
+			md += pieces[random.IntN(len(pieces))]
+		}
 		reply, _ := Reply(md, 40)
 		for _, got := range []string{reply, Plan(md, 40)} {
-			if Line(got, 40) != got || !utf8.ValidString(got) {
-				t.Errorf("got %q", got)
+			if Line(got, 40) != got {
+				t.Fatalf("%q gives %q", md, got)
 			}
 		}
-	})
+	}
 }

@@ -12,7 +12,7 @@ func TestLine(t *testing.T) {
 		"日本語 👩\u200d💻 \"q\"":     "日本語 👩\u200d💻 \"q\"",
 		"a\x1b\x00\u009bb":       "ab",
 		"a\u202eb\ufeff\uffff":   "ab",
-		"\x1b[1;31ma\x1b[0m": "a",
+		"\x1b[1;31ma\x1b[0m":     "a",
 		"a\xffb":                 "a\ufffdb",
 		strings.Repeat("é", 12):  strings.Repeat("é", 12),
 		strings.Repeat("é", 13):  strings.Repeat("é", 11) + "…",
