@@ -3,11 +3,9 @@ package app
 import (
 	"runtime"
 	"runtime/debug"
-	"slices"
 	"time"
 
 	"beckon/internal/deadline"
-	"beckon/internal/session"
 )
 
 // restAfter is how long after the last work unused memory goes back to the system.
@@ -24,13 +22,8 @@ func (a *app) advance(clock *deadline.Clock) {
 		return
 	}
 	a.rested = a.lastBusy
-	isWorking := func(s session.Session) bool { return s.State == session.Working }
-	hooksAreDue := slices.ContainsFunc(a.board.Sessions(), isWorking)
 	go func() {
 		runtime.GC() // a pooled buffer outlives one collection
 		debug.FreeOSMemory()
-		if !hooksAreDue { // the next hook would wait while the pages are mapped again
-			unmapProgram()
-		}
 	}()
 }

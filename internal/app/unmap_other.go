@@ -1,6 +1,0 @@
-//go:build !linux
-
-package app
-
-// unmapProgram is for Linux.
-func unmapProgram() {}
