@@ -325,7 +325,7 @@ func TestSessionsChangePlacesAndShapesInTheSameRows(t *testing.T) {
 	for label, state := range map[string]assets.State{"web": assets.Waiting, "api": assets.Done} {
 		got := c.Run("busctl", "--user", "call", c.TrayItem(), "/StatusNotifierItem/menu", "com.canonical.dbusmenu",
 			"GetProperty", "is", strconv.Itoa(c.AwaitRow(label).ID), "icon-data")
-		if want := strings.Trim(fmt.Sprint(assets.TrayPNG(state, 0)), "[]"); !strings.Contains(got, want) {
+		if want := strings.Trim(fmt.Sprintf("%d", assets.TrayPNG(state, 0)), "[]"); !strings.Contains(got, want) {
 			t.Errorf("%s does not have the icon for %s", label, state)
 		}
 	}

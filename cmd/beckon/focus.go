@@ -17,7 +17,7 @@ func focusCommand() *cobra.Command {
 		Long: `Go to a session's pane. NAME is a project, any words of the session's label, or the
 start of its id. With no NAME, go to the most urgent session. Called again within a
 minute, go on to the next one that fits. Bind it to a hotkey.`,
-		Example: `  beckon focus login    goes to "shop · Fix the login test"`,
+		Example:           `  beckon focus login    goes to "shop · Fix the login test"`,
 		ValidArgsFunction: completeProjects,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			label, err := control.Call[string](cmd.Context(), control.OpFocus, strings.Join(args, " "))

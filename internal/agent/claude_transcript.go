@@ -169,7 +169,7 @@ func (t *claudeTranscript) readAssistant(l claudeLine) transcriptLine {
 		return transcriptLine{
 			event:     session.Event{Kind: session.Asked, Request: request},
 			call:      block.ID,
- deed: deedOf(block.Name, block.Input, l.Cwd),
+			deed:      deedOf(block.Name, block.Input, l.Cwd),
 			delegates: block.Name == "Agent" || block.Name == "Task",
 		}
 	case l.Message.StopReason == "end_turn":

@@ -28,7 +28,7 @@ type transcriptLine struct {
 	call      string // the id of the tool call that the line makes (its event is Asked) or ends
 	delegates bool   // the call starts a subagent, whose requests are in another transcript
 	refused   bool   // the call ends in a refusal or an error
-	deed deed // what the call does
+	deed      deed   // what the call does
 	approves  string // the id of a call that now runs
 }
 
@@ -65,7 +65,7 @@ type Transcript struct {
 
 	// What News has yet to tell.
 	news       []session.Event
-	activity string
+	activity   string
 	newTitle   bool
 	newAbort   bool
 	newBacklog bool
