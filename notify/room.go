@@ -11,8 +11,8 @@ type room struct {
 	queued int // on the screen, or waiting for their turn there
 }
 
-// room is that of the system as it was last seen. It never blocks.
-func (n *Notifier) room() room {
+// systemRoom is the room of the system as it was last seen. It never blocks.
+func (n *Notifier) systemRoom() room {
 	if s, ok := n.system.(interface{ room() room }); ok {
 		return s.room()
 	}
@@ -22,7 +22,7 @@ func (n *Notifier) room() room {
 // nextToShow picks the entry to give to the system, or returns nil. It may first need others to be withdrawn,
 // which it puts in n.stale.
 func (n *Notifier) nextToShow() *entry {
-	limits := n.room()
+	limits := n.systemRoom()
 	for _, e := range n.entries {
 		if e.state == due && n.makeRoom(e, limits) {
 			return e
