@@ -111,7 +111,14 @@ func (c *codeServer) start() {
 	rig.Eventually(c.owner.t, "code-server to listen", func() bool {
 		return c.owner.Try(c.network[0], append(c.network[1:], "ss", "-Hltn", "src", codeServerAddress)...) != ""
 	})
-	c.owner.t.Cleanup(func() { c.viewer.Screenshot("vscode-end") })
+	c.owner.t.Cleanup(func() {
+		c.viewer.Screenshot("vscode-end")
+		if c.owner.t.Failed() {
+			for _, b := range c.viewer.Banners() {
+				c.owner.t.Log(b.Title+":", b.Body)
+			}
+		}
+	})
 }
 
 // open shows a folder or a workspace of the owner's home in a new window, and returns that window.

@@ -96,7 +96,7 @@ exports.activate = (context) => {
   const own = new Window();
   const { window, workspace } = vscode;
   context.subscriptions.push(
-    own.link,
+    { dispose: () => own.link.hangUp() },
     window.onDidOpenTerminal(() => own.noteChange()),
     window.onDidCloseTerminal(() => own.noteChange()),
     window.onDidChangeActiveTerminal(() => own.noteChange()),

@@ -55,14 +55,16 @@ class Link {
   /** @param {object} report */
   send(report) {
     const line = JSON.stringify(report) + "\n";
-    if (this.greeted && line !== this.sent) {
+    if (this.socket?.destroyed) {
+      this.connect(); // the user is at work, so this is a good time to look for the app
+    } else if (this.greeted && line !== this.sent) {
       this.socket?.write(line);
       this.sent = line;
     }
   }
 
   connect() {
-    this.stopWaiting();
+    this.hangUp();
     const socket = net.connect(this.address, () => socket.write(opening));
     this.socket = socket;
     socket.on("error", ignore); // "close" follows
@@ -89,8 +91,6 @@ class Link {
   }
 
   awaitApp() {
-    this.greeted = false;
-    this.sent = "";
     this.tryAfter(this.pause);
     if (process.platform !== "win32") {
       this.watchForSocket();
@@ -117,14 +117,13 @@ class Link {
     this.pause = Math.min(2 * pause, longestPause);
   }
 
-  stopWaiting() {
+  hangUp() {
     clearTimeout(this.timer);
     this.watcher?.close();
-  }
-
-  dispose() {
-    this.stopWaiting();
     this.socket?.removeAllListeners("close").destroy();
+    this.socket = undefined;
+    this.greeted = false;
+    this.sent = "";
   }
 }
 
