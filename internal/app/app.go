@@ -33,7 +33,7 @@ type app struct {
 }
 
 func newApp(ctx context.Context) *app {
-	limitProcessors()
+	keepMemoryLow()
 	a := &app{
 		core:      newCore(ctx, time.Now, slog.Default()),
 		writer:    newWriter(paths.StateDir()),

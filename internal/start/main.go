@@ -9,18 +9,19 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+
+	"beckon/internal/build"
 )
 
 func main() {
 	// Ctrl-C reaches the child too, which decides when to end.
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
-	run("go", "build", "-o", "bin/", "./cmd/...")
-	run(filepath.Join("bin", "beckon"), os.Args[1:]...)
+	run(build.Command("bin"))
+	run(exec.Command(filepath.Join("bin", "beckon"), os.Args[1:]...))
 }
 
 // run returns only if the program succeeds.
-func run(program string, args ...string) {
-	cmd := exec.Command(program, args...)
+func run(cmd *exec.Cmd) {
 	cmd.Stdin = os.Stdin
 	cmd.Stdout = os.Stdout
 	cmd.Stderr = os.Stderr

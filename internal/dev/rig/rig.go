@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"beckon/internal/build"
+
 	"github.com/adrg/xdg"
 )
 
@@ -92,8 +94,7 @@ func Programs(t testing.TB) string {
 
 // Build is Programs for a TestMain, which builds once for all its tests.
 func Build(dir string, flags ...string) *exec.Cmd {
-	args := append([]string{"build", "-o", dir + string(filepath.Separator)}, flags...)
-	cmd := exec.Command("go", append(args, "./cmd/...")...)
+	cmd := build.Command(dir, flags...)
 	cmd.Dir = Root()
 	return cmd
 }

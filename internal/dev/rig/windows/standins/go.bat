@@ -1,7 +1,7 @@
 @echo off
 rem Wine has no go. This knows the two commands that the README leads to, whose programs are built in advance.
 if "%*"=="run ./internal/start" goto run
-if "%*"=="build -o bin/ ./cmd/..." goto build
+if "%*"=="build -tags nethttpomithttp2 -o bin/ ./cmd/..." goto build
 echo go.bat does not know: %*
 exit 1
 
