@@ -183,7 +183,7 @@ func TestTrayMenuRaisesTheSessionsWindow(t *testing.T) {
 		u.send(project, hookEvent)
 		return func() bool { return ownerOf(uintptr(windows.GetForegroundWindow())) == pid }, cmd.Process
 	}
-	waitingInFront, _ := open(awkwardName, "waiting", "PermissionRequest")
+	waitingInFront, _ := open(awkwardName, "waiting", "UserPromptSubmit") // the hook of a request would be held
 	webInFront, web := open("web", "idle", "SessionStart")
 	u.awaitState(awkwardName, "waiting")
 	u.awaitState("web", "idle")
