@@ -47,7 +47,7 @@ func (s hookSetup) planFile(path string, c *connection) (edit, error) {
 	if err != nil {
 		return e, fmt.Errorf("%s, %w", path, err)
 	}
-	if !rules.TOML {
+	if !rules.TOML && rules.Plugin == "" {
 		stillOnlyOurs := c.Created && c.Origin.Blank && len(e.file.Data) > 0
 		c.Created = !e.file.Exists || stillOnlyOurs
 	}

@@ -62,7 +62,7 @@ func (j *job) removeHooks(a *agent.Agent, c connection, path string) error {
 		return fmt.Errorf("%s, %w", path, err)
 	case !e.changes():
 		return nil
-	case c.Created && !rules.TOML && len(e.result) == 0:
+	case rules.Plugin != "", c.Created && !rules.TOML && len(e.result) == 0:
 		return j.apply(removed, path+", which held only Beckon's hooks", e, e.file.Delete)
 	}
 	return j.apply(removed, "Beckon's hooks from "+path, e, func() error { return e.file.Replace(e.result) })

@@ -103,7 +103,7 @@ func variableFor(a *agent.Agent, dir string) string {
 	switch {
 	case dir == currentDir(a):
 		return ""
-	case a.Settings.VariableIsHome:
+	case a.Settings.VariableIsParent:
 		return a.Settings.Variable + "=" + filepath.Dir(dir)
 	}
 	return a.Settings.Variable + "=" + dir

@@ -116,7 +116,7 @@ func TestARefusedFileChangesNothing(t *testing.T) {
 func TestWhatInstallNeeds(t *testing.T) {
 	u := newUser(t)
 	before := u.tree()
-	u.installFails(Options{Agent: "cursor"}, `"cursor"`, "claude, codex, gemini")
+	u.installFails(Options{Agent: "cursor"}, `"cursor"`, "claude, codex, copilot, gemini, opencode")
 	u.must(os.Remove(filepath.Join(u.build, "beckon-hook"+programSuffix)))
 	u.installFails(hooksOnly, "no program beckon-hook in")
 	u.expectTree(before)
@@ -229,6 +229,8 @@ func TestEveryConfigFolderIsCleaned(t *testing.T) {
 		{"claude", "CLAUDE_CONFIG_DIR", "~/new/deep", "new/deep/settings.json"},
 		{"codex", "CODEX_HOME", u.path("c"), "c/hooks.json"},
 		{"gemini", "GEMINI_CLI_HOME", u.path("g"), "g/.gemini/settings.json"},
+		{"copilot", "COPILOT_HOME", u.path("p"), "p/hooks/beckon.json"},
+		{"opencode", "XDG_CONFIG_HOME", u.path("x"), "x/opencode/plugins/beckon.js"},
 	} {
 		t.Setenv(c.variable, c.value)
 		u.install(Options{Agent: c.agent, HooksOnly: true})
@@ -252,7 +254,10 @@ func TestAgentsTellsFoundFromConnected(t *testing.T) {
 	for _, a := range Agents() {
 		got = append(got, fmt.Sprint(a.Name, " ", a.Found, a.Connected))
 	}
-	if want := []string{"claude false false", "codex true false", "gemini true true"}; !slices.Equal(got, want) {
+	want := []string{
+		"claude false false", "codex true false", "copilot false false", "gemini true true", "opencode false false",
+	}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }

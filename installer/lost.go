@@ -20,32 +20,36 @@ type Loss struct {
 	Invalid error
 }
 
-// losses passes over a folder that is gone: the user has removed that agent or profile.
 func (r *record) losses(a *agent.Agent) []Loss {
 	var losses []Loss
 	for _, dir := range r.recordedDirs(a) {
-		s := inspect(a, dir, "")
-		lacksAlerts := slices.ContainsFunc(s.Missing, a.Settings.Alerts)
-		switch {
-		case !exists(dir):
-		case s.Invalid != nil:
-			losses = append(losses, Loss{Path: s.Path, Invalid: s.Invalid})
-		case lacksAlerts, !slices.ContainsFunc(s.Commands, canRun):
-			losses = append(losses, Loss{Path: fileForHooks(a, dir)})
+		if loss, isLost := lossIn(a, dir); isLost {
+			losses = append(losses, loss)
 		}
 	}
 	return losses
 }
 
+// lossIn passes over a folder that is gone: the user has removed that agent or profile.
+func lossIn(a *agent.Agent, dir string) (loss Loss, isLost bool) {
+	s := inspect(a, dir, "")
+	lacksAlerts := slices.ContainsFunc(s.Missing, a.Settings.Alerts)
+	switch {
+	case !exists(dir):
+	case s.Invalid != nil:
+		return Loss{Path: s.Path, Invalid: s.Invalid}, true
+	case lacksAlerts, !slices.ContainsFunc(s.Commands, canRun):
+		return Loss{Path: fileForHooks(a, dir)}, true
+	}
+	return Loss{}, false
+}
+
 // lostDirs lists the folders that Install can mend.
 func (r *record) lostDirs(a *agent.Agent) []string {
-	var dirs []string
-	for _, loss := range r.losses(a) {
-		if loss.Invalid == nil {
-			dirs = append(dirs, filepath.Dir(loss.Path))
-		}
-	}
-	return dirs
+	return slices.DeleteFunc(r.recordedDirs(a), func(dir string) bool {
+		loss, isLost := lossIn(a, dir)
+		return !isLost || loss.Invalid != nil
+	})
 }
 
 // Files lists the files whose change can change an Agent's Lost, or this list. They may not exist.

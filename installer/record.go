@@ -36,7 +36,7 @@ type record struct {
 type connection struct {
 	Agent string `json:"agent"`
 	Dir   string `json:"dir"`
-	// Created and Origin say how to give the JSON file back. A TOML file needs neither.
+	// Created and Origin say how to give the JSON file back. A TOML file or a plugin needs neither.
 	Created bool            `json:"created,omitempty"`
 	Origin  hookfile.Origin `json:"origin"`
 	// Shared is set if the hooks were there before the first install, so they came from another machine.

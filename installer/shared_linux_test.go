@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -15,6 +16,11 @@ import (
 )
 
 func usualFile(a *agent.Agent) string { return a.Settings.Folder + "/" + a.Settings.File }
+
+// withHookFiles lists the agents that keep their hooks as entries in a settings file.
+func withHookFiles() []*agent.Agent {
+	return slices.DeleteFunc(agent.All(), func(a *agent.Agent) bool { return a.Settings.Rules.Plugin != "" })
+}
 
 func (u *user) connect(a *agent.Agent) Report {
 	u.Helper()
@@ -37,7 +43,7 @@ func (u *user) rewrite(a *agent.Agent, command, more string) (content string) {
 }
 
 func TestTheCommandIsSilentWithoutBeckonAndReplacesItsShell(t *testing.T) {
-	for _, a := range agent.All() {
+	for _, a := range withHookFiles() {
 		u := newUser(t)
 		u.moveHome("my home")
 		u.standIn(u.build, "beckon-hook", `echo "$PPID $*"`, "")
@@ -66,14 +72,14 @@ func TestASecondMachineLeavesASharedFileUnchanged(t *testing.T) {
 			second.hasClaude(second.bin, versions[1])
 			replace(t, &packageDir, second.build)
 			path := second.write(usualFile(a), shared)
-			if found(a).Connected {
+			if agentCalled(a.Name).Connected {
 				t.Errorf("%s counts as connected before the hook's program is there", a.Name)
 			}
 			second.connect(a)
 			notes := strings.Join(second.connect(a).Notes, "\n")
 			in, err := Inspect(t.Context(), a.Name)
 			second.must(err)
-			if second.read(path) != shared || !found(a).Connected || len(in.Settings[0].Missing) > 0 {
+			if second.read(path) != shared || !agentCalled(a.Name).Connected || len(in.Settings[0].Missing) > 0 {
 				t.Errorf("%s %v: %+v in %s", a.Name, versions, in, second.read(path))
 			}
 			if a == agent.Default && versions[1] == "2.1.328" {
@@ -83,17 +89,8 @@ func TestASecondMachineLeavesASharedFileUnchanged(t *testing.T) {
 	}
 }
 
-func found(a *agent.Agent) Agent {
-	for _, candidate := range Agents() {
-		if candidate.Name == a.Name {
-			return candidate
-		}
-	}
-	return Agent{}
-}
-
 func TestEntriesWithAFullPathAreUpgraded(t *testing.T) {
-	for _, a := range agent.All() {
+	for _, a := range withHookFiles() {
 		for _, program := range []string{"HOME/.local/lib/beckon/beckon-hook", "/usr/bin/beckon-hook"} {
 			u := newUser(t)
 			u.moveHome("my home")

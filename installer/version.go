@@ -38,7 +38,7 @@ func findProgram(a *agent.Agent) string {
 	return ""
 }
 
-var versionNumber = regexp.MustCompile(`(?m)^(?:[\w-]+ )?v?(\d+\.\d+\.\d+)`)
+var versionNumber = regexp.MustCompile(`(?m)^(?:[\w-]+ ){0,3}v?(\d+\.\d+\.\d+)`)
 
 // identify runs the agent to learn its version.
 func identify(ctx context.Context, a *agent.Agent) Inspection {

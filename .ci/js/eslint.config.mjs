@@ -14,6 +14,10 @@ export default [
     languageOptions: { sourceType: "commonjs", globals: globals.node },
   },
   {
+    files: ["internal/agent/opencode.js"],
+    languageOptions: { globals: globals.nodeBuiltin },
+  },
+  {
     files: ["internal/extension/gnome/**/*.js"],
     ignores: ["**/gnome45.js"],
     languageOptions: { sourceType: "script", globals: readonly("global", "imports") },

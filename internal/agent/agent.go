@@ -54,7 +54,7 @@ type Agent struct {
 
 	resume    string // the command that a session's id completes
 	translate func(payload []byte, env map[string]string) (session.Event, error)
-	// newLineReader returns a reader for one transcript.
+	// newLineReader returns a reader for one transcript. It is nil for an agent that keeps none.
 	newLineReader func() lineReader
 	// owner replaces what Identify says about whose session it is. It may be nil.
 	owner func(Launch) (session.Owner, string)
@@ -177,6 +177,16 @@ func reply(markdown string) session.Event {
 		Content: markdownContent(markdown),
 		Sequel:  session.Sequel{Question: asks},
 	}
+}
+
+// failure is the event for an error that ends a turn. The status is that of the API's reply, or 0.
+func failure(message string, status int) session.Event {
+	const tooManyRequests = 429
+	e := session.Event{Kind: session.Failed, Text: text.Line(message, maxText), Cause: session.APIError}
+	if status == tooManyRequests {
+		e.Cause = session.UsageLimit
+	}
+	return e
 }
 
 // decode is json.Unmarshal, except that a field whose type has changed is skipped like an unknown one.

@@ -79,6 +79,7 @@ func takeQuestions(args *arguments) (queries []session.Query) {
 		}
 		fields.take("header", &query.Header)
 		fields.take("multiSelect", &query.Several)
+		fields.take("multiple", &query.Several) // opencode's name for it
 		fields.take("options", &options)
 		for _, raw := range options {
 			query.Options = append(query.Options, readOption(raw))

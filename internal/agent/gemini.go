@@ -30,11 +30,11 @@ var _ = register(&Agent{
 })
 
 var geminiSettings = Settings{
-	Variable:       "GEMINI_CLI_HOME",
-	VariableIsHome: true,
-	Folder:         ".gemini",
-	File:           "settings.json",
-	Rules:          hookfile.Rules{Comments: true},
+	Variable:         "GEMINI_CLI_HOME",
+	VariableIsParent: true,
+	Folder:           ".gemini",
+	File:             "settings.json",
+	Rules:            hookfile.Rules{Comments: true},
 	Hooks: []Hook{
 		{Event: "SessionStart"},
 		{Event: "BeforeAgent"},

@@ -10,12 +10,13 @@ import (
 
 // Settings say where an agent keeps its hooks, and which of them Beckon needs.
 type Settings struct {
-	// The hooks are in HOME/Folder/File. Variable replaces HOME/Folder, or with VariableIsHome only HOME.
-	Variable       string
-	VariableIsHome bool
-	Folder         string
-	File           string
-	Rules          hookfile.Rules
+	// The hooks are in HOME/Folder/File. Variable replaces HOME/Folder, or with VariableIsParent
+	// all of that but the last name.
+	Variable         string
+	VariableIsParent bool
+	Folder           string
+	File             string
+	Rules            hookfile.Rules
 	// TOMLFile is a second file in that folder that can hold hooks, if the agent has one.
 	// The agent wants all hooks in one of the two.
 	TOMLFile string
@@ -48,8 +49,8 @@ func (a *Agent) ConfigDir(env map[string]string, home string) string {
 	if dir == "" {
 		return filepath.Join(home, s.Folder)
 	}
-	if s.VariableIsHome {
-		dir = filepath.Join(dir, s.Folder)
+	if s.VariableIsParent {
+		dir = filepath.Join(dir, filepath.Base(s.Folder))
 	}
 	// A quoted "~/x" reaches us unexpanded, and a folder named "~" is never what was meant.
 	if rest, found := strings.CutPrefix(filepath.ToSlash(dir), "~/"); found {

@@ -20,6 +20,8 @@ type transcriptLine struct {
 	turn      string // the id of the turn that the line belongs to, if that is known
 	completes bool   // the turn's reply has passed its hooks
 	backlog   bool   // see session.Event.Backlog
+	// repeatsHooks is set by a line which shows that the transcript tells of each wait and each reply.
+	repeatsHooks bool
 
 	title    string
 	named    bool // the user chose the title
@@ -53,6 +55,8 @@ type Transcript struct {
 	agent    *Agent
 	readLine lineReader
 	seen     bool
+	// repeatsHooks is set if the lines to come will say what a hook says of a wait or a reply, and more.
+	repeatsHooks bool
 
 	title    string
 	named    bool
@@ -73,6 +77,9 @@ type Transcript struct {
 
 // NewTranscript returns a Transcript that has read nothing.
 func (a *Agent) NewTranscript() *Transcript {
+	if a.newLineReader == nil {
+		return &Transcript{agent: a, readLine: func([]byte) transcriptLine { return transcriptLine{} }}
+	}
 	return &Transcript{agent: a, readLine: a.newLineReader()}
 }
 
@@ -80,6 +87,7 @@ func (a *Agent) NewTranscript() *Transcript {
 func (t *Transcript) Read(raw []byte) {
 	line := t.readLine(raw)
 	t.seen = true
+	t.repeatsHooks = t.repeatsHooks || line.repeatsHooks
 	t.reviewer = cmp.Or(line.reviewer, t.reviewer)
 	if line.backlog != t.backlog {
 		t.backlog = line.backlog
@@ -209,6 +217,7 @@ func (t *Transcript) News() []session.Event {
 // that how the last turn went is no news. It returns that last step, with its time.
 func (t *Transcript) Past() session.Event {
 	t.news = nil
+	t.repeatsHooks = false // the line for the hook that has just come may be among these
 	// With no status file, only the transcript can say that a turn is under way.
 	if t.openTurn.Kind != 0 && t.agent.ReadStatus == nil {
 		t.tell(t.openTurn)
@@ -231,6 +240,8 @@ func (t *Transcript) Correct(e session.Event) session.Event {
 	switch {
 	case e.Kind == session.Prompted:
 		t.abort = session.Event{}
+	case (e.Kind == session.Notified || e.Kind == session.Stopped) && t.repeatsHooks:
+		e.Kind = session.Seen
 	case e.Kind == session.Asked && e.Request.Need == session.Permission && t.reviewer == byAgent:
 		e.Kind = session.Seen
 	case (e.Kind == session.Stopped || e.Kind == session.Progressed) && endsAnyTurn && t.abort.Kind != 0:

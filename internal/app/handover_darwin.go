@@ -118,7 +118,10 @@ func finishInstall(u *ui) {
 	notes, followsInstall := os.LookupEnv(installNotesVariable)
 	if followsInstall {
 		_ = os.Unsetenv(installNotesVariable) // fails only for an invalid name
-		go u.showSample("Beckon is installed", notes)
+		go func() {
+			u.showSample("Beckon is installed", notes)
+			u.offerAgents()
+		}()
 	}
 }
 

@@ -70,7 +70,7 @@ func welcome(banners notify.Info) notify.Banner {
 	if banners.Clicks {
 		request = "Click to install it"
 	}
-	body := request + ", and it will call you when Claude Code needs you. " + system.welcomeHint
+	body := request + ", and it will call you when a coding agent needs you. " + system.welcomeHint
 	return notify.Banner{
 		ID:      invitation,
 		Title:   "Welcome to Beckon",
@@ -92,15 +92,26 @@ func (u *ui) setUp(change func()) {
 	}()
 }
 
-func (u *ui) install(name string) {
-	if name, found := strings.CutPrefix(name, restorePrefix); found {
+// install connects the agents in a list with commas. The first install then offers the others.
+func (u *ui) install(names string) {
+	if name, found := strings.CutPrefix(names, restorePrefix); found {
 		u.restoreHooks(name)
 		return
 	}
-	report, err := installer.Install(u.ctx, installer.Options{Agent: name, FromApp: true})
-	if err != nil {
-		u.reportError("setup", "Beckon could not be installed", err)
-		return
+	before := installer.Agents()
+	isFirst := !slices.ContainsFunc(before, wasInstalled)
+	if isFirst && names == agent.Default.Name {
+		names = firstAgent(before)
+	}
+	var report installer.Report
+	for name := range strings.SplitSeq(names, ",") {
+		one, err := installer.Install(u.ctx, installer.Options{Agent: name, FromApp: true})
+		if err != nil {
+			u.reportError("setup", "Beckon could not be installed", err)
+			return
+		}
+		report.Steps = append(report.Steps, one.Steps...)
+		report.Notes = append(report.Notes, one.Notes...)
 	}
 	if system.afterInstall != nil && system.afterInstall(u, report) {
 		return
@@ -108,6 +119,9 @@ func (u *ui) install(name string) {
 	u.notifier.AskPermission()
 	u.notifier.Withdraw(invitation)
 	u.showSample("Beckon is installed", strings.Join(report.Notes, " "))
+	if isFirst {
+		u.offerAgents()
+	}
 	u.offerExtensions()
 }
 

@@ -1,4 +1,4 @@
-// Package hookfile reads and edits the JSON and TOML files in which agents keep their hooks.
+// Package hookfile reads and edits the JSON files, TOML files and plugins in which agents keep their hooks.
 //
 // It owns Beckon's handlers and the containers made for them, and may not change any other byte.
 // It knows no agent: callers say which rules a file follows and which hooks belong in it.
@@ -34,6 +34,8 @@ type Rules struct {
 	BOM      bool
 	TopKeys  []string // the only keys allowed at the top level; nil allows any
 	TOML     bool     // the file is TOML, with the same tables as the JSON has objects
+	// Plugin is set for a file that is all Beckon's: it is the script that belongs there, less its command.
+	Plugin string
 }
 
 // SyntaxError says where and why a file cannot be used.
@@ -57,6 +59,9 @@ type Document struct {
 func Parse(src []byte, rules Rules) (*Document, error) {
 	if rules.TOML {
 		return parseTOML(src)
+	}
+	if rules.Plugin != "" {
+		return parsePlugin(src)
 	}
 	text, marked := bytes.CutPrefix(src, []byte(bom))
 	switch {

@@ -33,6 +33,9 @@ func Add(src []byte, rules Rules, plan Plan, origin *Origin) ([]byte, error) {
 	if rules.TOML {
 		return editTOML(src, plan)
 	}
+	if rules.Plugin != "" {
+		return writePlugin(src, rules.Plugin, plan.Hooks[0].Handler)
+	}
 	d, err := Parse(src, rules)
 	if err != nil {
 		return nil, err
@@ -67,6 +70,9 @@ func Remove(src []byte, rules Rules, origin Origin) ([]byte, error) {
 	}
 	if len(d.ours()) == 0 {
 		return src, nil
+	}
+	if rules.Plugin != "" {
+		return nil, nil
 	}
 	if err := d.removeUnwanted(Plan{}, origin); err != nil {
 		return nil, err

@@ -14,6 +14,7 @@ var sessionVariables = []string{
 	"TMUX", "TMUX_PANE", "STY", "WINDOW", "ZELLIJ", "ZELLIJ_PANE_ID", "ZELLIJ_SESSION_NAME",
 	"AI_AGENT", "CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_PID", "CLAUDE_PROJECT_DIR", "CLAUDE_JOB_DIR",
 	"CODEX_THREAD_ID", "GEMINI_CLI", "GEMINI_PROJECT_DIR", "GEMINI_SESSION_ID",
+	"COPILOT_CLI", "COPILOT_AGENT_SESSION_ID", "COPILOT_LOADER_PID", "OPENCODE", "OPENCODE_PID",
 }
 
 // stalePrefixes begin the other variables that describe the agent or the terminal from which the app was started.

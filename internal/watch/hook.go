@@ -162,7 +162,6 @@ func (w *Watcher) emitHook(s *tracked, h *hook) *hold.Hold {
 	s.followTranscript(h.event.Origin.Transcript)
 	news := w.transcriptNews(s)
 	e := s.correct(h.event)
-	w.describeFileChange(s, &e)
 	if e.Kind == session.Prompted {
 		s.prompts++
 	}

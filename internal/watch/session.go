@@ -100,6 +100,7 @@ func (w *Watcher) send(s *tracked, events ...session.Event) {
 	}
 	for i := range events {
 		events[i].Origin = s.origin
+		w.describeFileChange(s, &events[i])
 		w.followCommands(s, events[i])
 	}
 	w.emit(events...)

@@ -13,12 +13,14 @@ import (
 
 // agentPrograms says where npm puts each agent, under the folder BECKON_TEST_AGENTS.
 var agentPrograms = map[string]string{
-	"claude": "node_modules/@anthropic-ai/claude-code-linux-*/claude",
-	"codex":  "node_modules/.bin/codex",
-	"gemini": "node_modules/.bin/gemini",
+	"claude":   "node_modules/@anthropic-ai/claude-code-linux-*/claude",
+	"codex":    "node_modules/.bin/codex",
+	"gemini":   "node_modules/.bin/gemini",
+	"copilot":  "node_modules/@github/copilot-linux-*/copilot",
+	"opencode": "node_modules/opencode-linux-*/bin/opencode",
 }
 
-// AgentCommand is the command line that runs the real claude, codex or gemini
+// AgentCommand is the command line that runs the real agent of that name
 // in the project folder under the account's home, against a mock of its API and
 // with no network. The prompt scripts the mock: see scripts/README.md.
 func (a *Account) AgentCommand(agent, project string, args ...string) []string {

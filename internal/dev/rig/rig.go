@@ -141,7 +141,8 @@ func ScratchHome(t *testing.T) string {
 }
 
 func belongsToUser(name string) bool {
-	for _, prefix := range []string{"ANTHROPIC_", "CLAUDE", "CODEX_", "GEMINI_", "XDG_", "DBUS_", "DISPLAY",
+	for _, prefix := range []string{"ANTHROPIC_", "CLAUDE", "CODEX_", "GEMINI_", "COPILOT_", "OPENCODE",
+		"XDG_", "DBUS_", "DISPLAY",
 		"WAYLAND_", "TMUX", "WINDOWID", "BECKON_SOCKET"} {
 		if strings.HasPrefix(name, prefix) {
 			return true

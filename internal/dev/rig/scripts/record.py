@@ -3,7 +3,7 @@
 
     record.py SCRATCH_HOME OUTPUT.jsonl
 
-It adds a recording hook to the settings of Claude Code and Codex in SCRATCH_HOME, so start it before the agent.
+It adds a recording hook for Claude Code, Codex, Copilot CLI and opencode to SCRATCH_HOME, so start it before the agent.
 Each line on stdin is recorded as something that the user did. The end of stdin ends the recording.
 The format is that of internal/board/testdata.
 """
@@ -15,21 +15,25 @@ import time
 from pathlib import Path
 
 HOOK = Path(__file__).resolve().with_name("record_hook.py")
+PLUGIN = HOOK.parents[3] / "agent/opencode.js"
 POLL_SECONDS = 0.02
 LONGEST_TEXT = 400
 COMMON_EVENTS = ["SessionStart", "SessionEnd", "UserPromptSubmit", "PreToolUse", "PermissionRequest", "PostToolUse",
                  "Stop", "Interrupt", "SubagentStart", "SubagentStop", "PreCompact", "PostCompact"]
 CLAUDE_EVENTS = COMMON_EVENTS + ["PostToolUseFailure", "PermissionDenied", "Notification", "StopFailure",
                                  "TeammateIdle", "TaskCreated", "TaskCompleted", "Elicitation", "ElicitationResult"]
-SETTINGS = {".claude/settings.json": CLAUDE_EVENTS, ".codex/hooks.json": COMMON_EVENTS}
-TRANSCRIPTS = [".claude/projects/**/*.jsonl", ".codex/sessions/**/*.jsonl"]
+COPILOT_EVENTS = ["SessionStart", "SessionEnd", "UserPromptSubmit", "Notification", "PostToolUse", "Stop"]
+SETTINGS = {".claude/settings.json": CLAUDE_EVENTS, ".codex/hooks.json": COMMON_EVENTS,
+            ".copilot/hooks/record.json": COPILOT_EVENTS}
+TRANSCRIPTS = [".claude/projects/**/*.jsonl", ".codex/sessions/**/*.jsonl", ".copilot/session-state/*/events.jsonl"]
 
 # Transcript lines and fields that say nothing about a session's state.
 DULL_TYPES = ("api-request", "file-history", "token_", "world_state", "tools-used", "last-prompt", "mode",
-              "permission-mode", "atis-latch", "cost-state")
+              "permission-mode", "atis-latch", "cost-state", "system.", "session.usage", "session.shutdown")
 DULL_FIELDS = {"cwd", "version", "gitBranch", "userType", "usage", "slug", "model", "base_instructions", "rendered",
                "sandbox_policy", "permission_profile", "developer_instructions", "container", "context_management",
-               "toolInputStreamMs", "requestedModel", "promptCacheRequested", "toolLimits", "wireToolInputs"}
+               "toolInputStreamMs", "requestedModel", "promptCacheRequested", "toolLimits", "wireToolInputs",
+               "toolTelemetry", "transformedContent", "promptRequest", "commandSegments"}
 USEFUL_ATTACHMENTS = ("hook", "queued", "goal", "task", "team")
 
 
@@ -76,8 +80,11 @@ class Recorder:
         self.thread.start()
 
     def install_hook(self):
-        command = shlex.join([sys.executable, "-IS", str(HOOK), str(self.hook_log)])
-        group = {"hooks": [{"type": "command", "command": command, "timeout": 3}]}
+        command = [sys.executable, "-IS", str(HOOK), str(self.hook_log)]
+        plugin = self.home / ".config/opencode/plugins/record.js"
+        plugin.parent.mkdir(parents=True, exist_ok=True)
+        plugin.write_text(PLUGIN.read_text().replace("hookCommand = []", "hookCommand = " + json.dumps(command)))
+        group = {"hooks": [{"type": "command", "command": shlex.join(command), "timeout": 3}]}
         for name, events in SETTINGS.items():
             path = self.home / name
             settings = json.loads(path.read_text()) if path.exists() else {}
@@ -85,7 +92,7 @@ class Recorder:
                 groups = settings.setdefault("hooks", {}).setdefault(event, [])
                 if group not in groups:
                     groups.append(group)
-            path.parent.mkdir(exist_ok=True)
+            path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(json.dumps(settings))
 
     def add(self, t=None, **fields):
@@ -133,6 +140,8 @@ class Recorder:
     def owner(path):
         if path.parent.name == "subagents":
             return {"session": path.parent.parent.name, "agent_id": path.stem.removeprefix("agent-")}
+        if path.name == "events.jsonl":
+            return {"session": path.parent.name}
         return {"session": path.stem[-36:]}  # The name ends with the session's UUID.
 
     def notice_exits(self):

@@ -1,0 +1,303 @@
+package agent
+
+import (
+	"cmp"
+	"encoding/json"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"beckon/internal/hookfile"
+	"beckon/internal/session"
+	"beckon/internal/text"
+)
+
+var _ = register(&Agent{
+	Name:          "copilot",
+	Title:         "Copilot",
+	Product:       "GitHub Copilot CLI",
+	Env:           []string{"COPILOT_HOOK_DIR", "COPILOT_PROJECT_DIR"},
+	Mark:          "COPILOT_CLI",
+	Settings:      copilotSettings,
+	Check:         checkCopilot,
+	Identify:      identifyCopilot,
+	resume:        "copilot --resume",
+	translate:     translateCopilot,
+	newLineReader: func() lineReader { return new(copilotTranscript).read },
+})
+
+// There is no hook before a tool, because Copilot refuses the tool if such a hook fails.
+var copilotSettings = Settings{
+	Variable: "COPILOT_HOME",
+	Folder:   ".copilot",
+	File:     "hooks/beckon.json",
+	Hooks: []Hook{
+		{Event: "SessionStart"},
+		{Event: "UserPromptSubmit"},
+		{Event: "Notification", Alerts: true},
+		{Event: "PostToolUse"},
+		{Event: "Stop", Alerts: true},
+		{Event: "SessionEnd"},
+	},
+	Timeout:        5,
+	AfterInstall:   "Restart any Copilot CLI session that is open.",
+	AfterUninstall: "Restart any Copilot CLI session that is open, so that it stops calling the hook.",
+}
+
+func identifyCopilot(args []string) Role {
+	switch {
+	case !runs(args, "copilot"):
+		return NotAgent
+	case hasAny(args, "-p", "--prompt"):
+		return Headless
+	case hasAny(args, "--acp", "--server", "--headless"):
+		return Embedded
+	}
+	return Interactive
+}
+
+// copilotNeeds holds the kinds of notification that come with a dialog.
+var copilotNeeds = map[string]session.Need{
+	"permission_prompt":  session.Permission,
+	"elicitation_dialog": session.Question,
+}
+
+func translateCopilot(payload []byte, env map[string]string) (session.Event, error) {
+	var p struct {
+		hookFields
+		SessionID       string // a notification's name for session_id
+		Subagent        string `json:"agent_id"`
+		Notification    string `json:"notification_type"`
+		Message, Reason string
+	}
+	if err := decode(payload, &p); err != nil {
+		return session.Event{}, err
+	}
+	var e session.Event
+	switch need, isDialog := copilotNeeds[p.Notification]; {
+	case p.Subagent != "": // its hooks bear a session id of its own, and its dialogs the main agent's
+	case p.Event == "SessionStart":
+		e.Kind = session.Opened
+	case p.Event == "UserPromptSubmit":
+		e.Kind = session.Prompted
+		e.Activity = thinking
+	case p.Event == "Notification" && isDialog:
+		e = session.Event{Kind: session.Notified, Need: need, Text: text.Line(p.Message, maxText)}
+	case p.Event == "PostToolUse":
+		e.Kind = session.Progressed
+	case p.Event == "Stop":
+		e.Kind = session.Stopped
+	case p.Event == "SessionEnd" && p.Reason == "user_exit": // any other end is told by the process's exit
+		e.Kind = session.Closed
+		e.Ending = session.Quit
+	}
+	e.Origin = p.origin(env["COPILOT_PROJECT_DIR"])
+	e.Origin.ID = cmp.Or(p.Session, p.SessionID)
+	// Only the hook for a finished turn names the transcript.
+	if hooks := env["COPILOT_HOOK_DIR"]; p.Transcript == "" && hooks != "" && filepath.IsLocal(e.Origin.ID) {
+		e.Origin.Transcript = filepath.Join(filepath.Dir(hooks), "session-state", e.Origin.ID, "events.jsonl")
+	}
+	return e, nil
+}
+
+var copilotDialect = dialect{
+	tools: map[string]string{
+		"bash": "Bash", "powershell": "PowerShell", "view": "Read", "edit": "Edit", "create": "Write",
+		"glob": "Glob", "grep": "Grep", "web_fetch": "WebFetch", "web_search": "WebSearch", "task": "Task",
+	},
+	arguments: map[string]string{
+		"view.path": "file_path", "edit.path": "file_path", "create.path": "file_path",
+		"edit.old_str": "old_string", "edit.new_str": "new_string", "create.file_text": "content",
+		"apply_patch.input": "patch",
+	},
+}
+
+// copilotTranscript is what the earlier lines of a transcript have said.
+//
+// Copilot's hooks say little: no reply, no answer to a dialog, no interrupt. Its transcript has all of
+// those, and notes each hook that it runs. So waits and finishes are taken from there, in their true order.
+type copilotTranscript struct {
+	dir       string
+	reply     string
+	calls     []copilotCall // those that have not ended
+}
+
+type copilotCall struct {
+	toolCall
+	id, subagent string
+	isRequested bool // it needs a permission, which has not been decided
+	hasDialog bool
+}
+
+type copilotLine struct {
+	Type      string
+	Timestamp time.Time
+	Subagent  string `json:"agentId"`
+	Data      struct {
+		Content, Message     string
+		StatusCode           int
+		ToolCallID, ToolName string
+		Arguments            json.RawMessage
+		HookType             string
+		Input                struct{ NotificationType, Message, Cwd string }
+		PermissionRequest    struct{ ToolCallID, FullCommandText string }
+	}
+}
+
+func (t *copilotTranscript) read(raw []byte) (line transcriptLine) {
+	var l copilotLine
+	if decode(raw, &l) != nil {
+		return line
+	}
+	t.dir = cmp.Or(l.Data.Input.Cwd, t.dir)
+	if l.Subagent == "" {
+		line = t.readTurn(l)
+	}
+	if line.news.Kind == 0 {
+		line.news = t.readCall(l)
+	}
+	line.event.At = l.Timestamp
+	line.repeatsHooks = l.Type == "hook.start"
+	return line
+}
+
+// readTurn reads the lines about the main agent's turn.
+func (t *copilotTranscript) readTurn(l copilotLine) (line transcriptLine) {
+	switch {
+	case l.Type == "user.message":
+		t.reply = ""
+		line.event.Kind = session.Progressed
+	case l.Type == "assistant.turn_start": // each call of the model, also after a hook has blocked its reply
+		line.news.Kind = session.Progressed
+	case l.Type == "assistant.message":
+		t.reply = cmp.Or(l.Data.Content, t.reply)
+	case l.Type == "hook.end" && l.Data.HookType == "agentStop":
+		line.news = reply(t.reply)
+	case l.Type == "abort":
+		t.calls = nil
+		line.event.Kind = session.Interrupted
+	case l.Type == "session.error":
+		line.event = failure(l.Data.Message, l.Data.StatusCode)
+	}
+	return line
+}
+
+// readCall reads the lines about tool calls and their dialogs, and returns what is new in one.
+func (t *copilotTranscript) readCall(l copilotLine) (e session.Event) {
+	id := l.Data.ToolCallID
+	subagent := text.Line(l.Subagent, maxID)
+	switch need, isDialog := copilotNeeds[l.Data.Input.NotificationType]; {
+	case l.Type == "tool.execution_start":
+		call := t.call(id, subagent)
+		call.toolCall = copilotDialect.call(l.Data.ToolName, l.Data.Arguments)
+		if call.tool == "exit_plan_mode" { // its dialog has no notification
+			return t.ask(call, session.Plan, "")
+		}
+		return session.Event{Kind: session.Seen, Activity: call.deed(t.dir).doing}
+	case l.Type == "permission.requested":
+		request := l.Data.PermissionRequest
+		call := t.call(request.ToolCallID, subagent)
+		call.isRequested = true
+		// A subagent's request can come before the line for its call.
+		if call.tool == "" && request.FullCommandText != "" {
+			call.tool = "Bash"
+			call.input, _ = json.Marshal(map[string]string{"command": request.FullCommandText}) // cannot fail
+		}
+	case l.Type == "hook.start" && isDialog:
+		return t.ask(t.callOfDialog(need, l.Data.Input.Message), need, l.Data.Input.Message)
+	case l.Type == "permission.completed":
+		t.call(id, subagent).isRequested = false
+		return t.settle(id)
+	case l.Type == "tool.execution_complete":
+		e = t.settle(id)
+		e.Kind = cmp.Or(e.Kind, session.Seen)
+		if call := t.call(id, subagent); call.tool != "" {
+			e.Activity = call.deed(t.dir).done
+		}
+		t.calls = slices.DeleteFunc(t.calls, func(c copilotCall) bool { return c.id == id })
+	}
+	return e
+}
+
+// call returns the call with that id, and notes it if it is new.
+func (t *copilotTranscript) call(id, subagent string) *copilotCall {
+	if i := slices.IndexFunc(t.calls, func(c copilotCall) bool { return c.id == id }); i >= 0 {
+		return &t.calls[i]
+	}
+	t.calls = keepLast(append(t.calls, copilotCall{id: id, subagent: subagent}), maxCalls)
+	return &t.calls[len(t.calls)-1]
+}
+
+// callOfDialog finds the call that a notification is about. If it cannot, it returns one with no id and no tool.
+func (t *copilotTranscript) callOfDialog(need session.Need, message string) *copilotCall {
+	// The line that requests an edit holds the whole file, so it may have been too long to read.
+	isNamed := func(c copilotCall) bool {
+		subject := readInput(c.input).subject()
+		return subject != "" && strings.HasSuffix(message, ": "+subject)
+	}
+	isNext := func(c copilotCall) bool {
+		if need == session.Question {
+			return c.tool == "ask_user"
+		}
+		return c.isRequested || c.tool == "apply_patch"
+	}
+	for _, fits := range []func(copilotCall) bool{isNamed, isNext} {
+		if i := slices.IndexFunc(t.calls, func(c copilotCall) bool { return !c.hasDialog && fits(c) }); i >= 0 {
+			return &t.calls[i]
+		}
+	}
+	return t.call("", "")
+}
+
+// ask opens a call's dialog. The message stands in for a call that is not known.
+func (t *copilotTranscript) ask(call *copilotCall, need session.Need, message string) session.Event {
+	call.hasDialog = true
+	r := call.request(call.id, t.dir)
+	r.Need = need
+	switch call.tool {
+	case "":
+		r.Text = text.Line(message, maxText)
+		r.Content = nil
+	case "ask_user":
+		r.Text = text.Line(cmp.Or(r.Content.Argument("message"), r.Content.Argument("question"), message), maxText)
+	case "exit_plan_mode":
+		plan := r.Content.Argument("summary")
+		r.Text = text.Plan(plan, maxText)
+		r.Content = markdownContent(plan)
+	}
+	return session.Event{Kind: session.Asked, Request: r, Subagent: call.subagent}
+}
+
+// settle closes the dialog of the call with that id, or else the dialog whose call is not known.
+func (t *copilotTranscript) settle(id string) session.Event {
+	for _, wanted := range []string{id, ""} {
+		if i := slices.IndexFunc(t.calls, func(c copilotCall) bool { return c.hasDialog && c.id == wanted }); i >= 0 {
+			call := &t.calls[i]
+			call.hasDialog = false
+			return session.Event{
+				Kind:     session.Settled,
+				Request:  session.Request{Key: text.Line(call.id, maxID)},
+				Subagent: call.subagent,
+			}
+		}
+	}
+	return session.Event{}
+}
+
+func checkCopilot(m Machine) []session.Finding {
+	var findings []session.Finding
+	for _, hooks := range m.connectedFiles() {
+		dir := filepath.Dir(filepath.Dir(hooks))
+		for _, path := range []string{hooks, filepath.Join(dir, "settings.json"), filepath.Join(dir, "config.json")} {
+			var settings struct{ DisableAllHooks bool }
+			if doc, err := m.load(path, hookfile.Rules{Comments: true}); err == nil {
+				_ = doc.Decode(&settings) // a key of another type stays unset
+			}
+			if settings.DisableAllHooks {
+				findings = append(findings, m.fault("%s switches hooks off", path).WithFix("remove disableAllHooks"))
+			}
+		}
+	}
+	return under(CheckPolicy, findings)
+}
