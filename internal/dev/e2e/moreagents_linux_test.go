@@ -25,7 +25,7 @@ var opencodeStory = agentStory{
 	folder: ".config/opencode", note: "no network",
 	mark:  "OPENCODE",
 	ready: "Ask anything", dialog: "Allow once",
-	edit:     `TOOL edit {"filePath":%q,"oldString":"old","newString":"new"}`,
+	edit: `TOOL edit {"filePath":%q,"oldString":"old","newString":"new"}`,
 	question: `TOOL question {"questions":[{"question":"Colour?","header":"C",` +
 		`"options":[{"label":"Red","description":""}]}]}`,
 }
@@ -35,7 +35,7 @@ var copilotStory = agentStory{
 	folder: ".copilot", note: "Restart any Copilot CLI",
 	mark:  "COPILOT_CLI",
 	ready: "commands", dialog: "Do you want to",
-	edit:     `TOOL edit {"path":%q,"old_str":"old","new_str":"new"}`,
+	edit: `TOOL edit {"path":%q,"old_str":"old","new_str":"new"}`,
 	question: `TOOL ask_user {"message":"Colour?",` +
 		`"requestedSchema":{"properties":{"c":{"type":"string","enum":["Red"]}}}}`,
 }
@@ -56,7 +56,7 @@ func (s agentStory) play(t *testing.T) {
 	u.ClickRow("Install Beckon")
 	u.AwaitBanner("Connect your other agents too?", s.product)
 	u.Screenshot(s.name + "-offer")
-	u.ClickRow("Connect " + s.product)
+	u.PressButton("Connect")
 	u.AwaitBanner("Beckon is installed", s.note)
 	u.Run("dunstctl", "close-all")
 
