@@ -60,7 +60,8 @@ func TestSlowAClickReachesTheExactTabInCodeServer(t *testing.T) {
 
 	t.Log("a click finds the first of two terminals, in a closed panel of another window, which has been reloaded")
 	editor.newTerminal(keyPanelTerminal)
-	editor.reload()
+	time.Sleep(2 * time.Second) // the editor saves its list of terminals a moment later
+	editor.reload(2)
 	editor.press(keyTogglePanel)
 	u.Run("xdotool", "windowactivate", "--sync", work)
 	editor.approveByClick("shop", shop)

@@ -82,12 +82,18 @@ func installCodeServer(owner, viewer *user) *codeServer {
 	owner.Write(".bashrc", "echo >>~/shells")
 
 	// This stands in for Claude's panel, which also runs the agent as a child of the window's extensions.
+	// It also counts what the tests wait for, in files.
 	owner.Write(codeServerData+"/extensions/test.chat-1.0.0/package.json", `{"name": "chat", "publisher": "test",
 		"version": "1.0.0", "engines": {"vscode": "^1.75.0"}, "main": "main.js",
 		"activationEvents": ["onStartupFinished"]}`)
 	owner.Write(codeServerData+"/extensions/test.chat-1.0.0/main.js", `exports.activate = () => {
-		require("fs").appendFileSync(process.env.HOME + "/activations", "\n");
-		require("vscode").commands.registerCommand("chat.start", () => {
+		const { commands, window } = require("vscode");
+		const count = (name) => require("fs").appendFileSync(process.env.HOME + "/" + name, "\n");
+		const countTerminal = (terminal) => terminal.processId.then(() => count("terminals"));
+		count("activations");
+		window.terminals.forEach(countTerminal);
+		window.onDidOpenTerminal(countTerminal);
+		commands.registerCommand("chat.start", () => {
 			require("child_process").spawn(process.env.HOME + "/chat").stdin.write("say BASH touch x\n");
 		});
 	};`)
@@ -143,12 +149,11 @@ func (c *codeServer) open(project string) (window string) {
 	return window
 }
 
-// reload reloads the window that has the keyboard, and waits until its extensions run again.
-func (c *codeServer) reload() {
-	before := c.owner.read("activations")
+// reload reloads the window that has the keyboard, and waits until it has that many terminals back.
+func (c *codeServer) reload(terminals int) {
+	c.owner.Write("terminals", "")
 	c.press(keyReload)
-	rig.Eventually(c.owner.t, "the reload", func() bool { return c.owner.read("activations") != before })
-	time.Sleep(3 * time.Second) // nothing shows when it has its terminals back
+	rig.Eventually(c.owner.t, "the reload", func() bool { return len(c.owner.read("terminals")) >= terminals })
 }
 
 func (c *codeServer) press(key string) { c.viewer.Run("xdotool", "sleep", "0.5", "key", key) }
