@@ -2,13 +2,19 @@ package installer
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 )
 
-const pluginFile = ".config/opencode/plugins/beckon.js"
-
 var opencodeOnly = Options{Agent: "opencode", HooksOnly: true}
+
+// pluginFile is the plugin's name under the home folder.
+func (u *user) pluginFile() string {
+	name, err := filepath.Rel(u.home, u.settings("opencode").Path)
+	u.must(err)
+	return name
+}
 
 func agentCalled(name string) Agent {
 	for _, a := range Agents() {
@@ -20,12 +26,12 @@ func agentCalled(name string) Agent {
 }
 
 func TestAFileInAFolderOfItsOwnIsPutBack(t *testing.T) {
-	for name, folder := range map[string]string{"opencode": ".config/opencode/plugins", "copilot": ".copilot/hooks"} {
+	for _, name := range []string{"opencode", "copilot"} {
 		u := newUser(t)
 		u.install(Options{Agent: name, HooksOnly: true})
 		path := u.settings(name).Path
 		content := u.read(path)
-		u.must(removeTree(u.path(folder)))
+		u.must(removeTree(filepath.Dir(path)))
 		if lost := agentCalled(name).Lost; len(lost) != 1 || lost[0].Path != path {
 			t.Fatalf("%s has lost %+v", name, lost)
 		}
@@ -39,10 +45,10 @@ func TestAFileInAFolderOfItsOwnIsPutBack(t *testing.T) {
 func TestAnOlderPluginIsRenewed(t *testing.T) {
 	u := newUser(t)
 	u.mentions(strings.Join(u.install(opencodeOnly).Notes, "\n"), "no network")
-	plugin := u.read(u.path(pluginFile))
-	u.write(pluginFile, strings.ReplaceAll(plugin+"// older\n", "\n", "\r\n"))
+	plugin := u.read(u.path(u.pluginFile()))
+	u.write(u.pluginFile(), strings.ReplaceAll(plugin+"// older\n", "\n", "\r\n"))
 	u.mentions(strings.Join(u.install(opencodeOnly).Steps, "\n"), "Updated")
-	if u.read(u.path(pluginFile)) != plugin {
+	if u.read(u.path(u.pluginFile())) != plugin {
 		t.Error("the older plugin is still there")
 	}
 }
@@ -52,14 +58,14 @@ func TestThePluginGoesAlsoWithoutTheRecord(t *testing.T) {
 	u.install(opencodeOnly)
 	u.must(os.Remove(recordPath()))
 	u.uninstall()
-	if exists(u.path(pluginFile)) {
+	if exists(u.path(u.pluginFile())) {
 		t.Error("the plugin is still there")
 	}
 }
 
 func TestAUsersPluginOfTheSameNameIsLeftAlone(t *testing.T) {
 	u := newUser(t)
-	u.write(pluginFile, "export const Mine = async () => ({});\n")
+	u.write(u.pluginFile(), "export const Mine = async () => ({});\n")
 	before := u.tree()
 	u.installFails(opencodeOnly, "not Beckon's plugin", "nothing was changed")
 	u.uninstall()

@@ -118,16 +118,16 @@ var copilotDialect = dialect{
 // Copilot's hooks say little: no reply, no answer to a dialog, no interrupt. Its transcript has all of
 // those, and notes each hook that it runs. So waits and finishes are taken from there, in their true order.
 type copilotTranscript struct {
-	dir       string
-	reply     string
-	calls     []copilotCall // those that have not ended
+	dir   string
+	reply string
+	calls []copilotCall // those that have not ended
 }
 
 type copilotCall struct {
 	toolCall
 	id, subagent string
-	isRequested bool // it needs a permission, which has not been decided
-	hasDialog bool
+	isRequested  bool // it needs a permission, which has not been decided
+	hasDialog    bool
 }
 
 type copilotLine struct {

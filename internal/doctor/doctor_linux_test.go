@@ -130,6 +130,15 @@ var faults = map[string]struct {
 		"policy", Broken, []string{"hooksConfig.enabled"}},
 	"Gemini without ours": {func(c *fixture) { c.connect("gemini", hook, `, "hooksConfig": {"disabled": ["beckon"]}`) },
 		"policy", Broken, []string{"hooksConfig.disabled"}},
+	"Copilot without hooks": {func(c *fixture) {
+		c.connect("copilot", hook, "")
+		c.write(".copilot/settings.json", `{"disableAllHooks": true}`)
+	}, "policy", Broken, []string{"settings.json", "disableAllHooks"}},
+	"Copilot tells its version": {func(c *fixture) { c.script("bin/copilot", "echo GitHub Copilot CLI 1.0.102.") },
+		"agents", OK, []string{"GitHub Copilot CLI 1.0.102 at"}},
+	"opencode has the plugin": {func(c *fixture) {
+		c.write(".config/opencode/plugins/beckon.js", `const hookCommand = ["`+hook+`", "opencode"];`)
+	}, "hooks", OK, []string{"opencode is connected"}},
 
 	"hook is gone": {func(c *fixture) { c.connect("claude", "/gone/beckon-hook", "") },
 		"round trip", Broken, []string{"/gone/beckon-hook is missing"}},
