@@ -97,7 +97,11 @@ func TestSlowAWorkingDayOnGNOME48(t *testing.T) {
 	g.OpenMenu()
 	const rows = "Object.entries(Main.panel.statusArea).find(([name]) => name.startsWith('appindicator'))[1]" +
 		".menu._getMenuItems()"
-	g.AwaitTrue("the last row to be on the screen", rows+`.some(row => row.label?.text === 'Quit' && row.mapped &&
-		row.get_transformed_extents().get_bottom_left().y < global.screen_height)`)
+	// GNOME adds the rows one by one, and may still show those of an earlier menu.
+	g.AwaitTrue("Quit to be below the last session, and on the screen", `(rows => {
+		const bottom = words => rows.find(row => row.mapped && row.label?.text.includes(words))
+			?.get_transformed_extents().get_bottom_left().y;
+		return bottom('packages/billing') < bottom('Quit') && bottom('Quit') < global.screen_height;
+	})(`+rows+")")
 	g.Screenshot("gnome48-day")
 }
