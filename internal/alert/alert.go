@@ -22,6 +22,7 @@ type Alerts struct {
 	focusDeadlines deadline.Queue[*episode]
 	checks         deadline.Queue[*episode] // when each needs its next focus check
 	checkAllAt     time.Time
+	idleCheckAt    time.Time
 	checkDue       bool
 	observed       time.Time // when presence was learned
 	advanced       time.Time // when Advance last ran
@@ -74,6 +75,7 @@ func (a *Alerts) Decisions() []Decision {
 func (a *Alerts) SetPolicy(p Policy, now time.Time) {
 	startsHiding := p.HideDetails && !a.policy.HideDetails
 	a.policy = p
+	a.expectAbsence()
 	for _, e := range a.episodes {
 		if startsHiding && e.State != session.Waiting {
 			a.withdrawHere(e) // a wait is redrawn instead

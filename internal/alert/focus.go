@@ -38,9 +38,13 @@ func AtKeyboard(p session.Presence) bool {
 
 // Observe takes the result of a focus check: the user's presence, and the sight of each session's pane.
 func (a *Alerts) Observe(p session.Presence, sessions []session.Session, sights []session.Sight, now time.Time) {
+	if len(sessions) < len(a.episodes) && a.showsAbsence(p) && !a.showsAbsence(a.presence) {
+		a.checkAllBy(now) // the others must hear of it too
+	}
 	a.presence = p
 	a.observed = now
 	a.retryUnknownIdle(now)
+	a.expectAbsence()
 	for i, s := range sessions {
 		e := a.episodes[s.Key]
 		if e == nil || e.Episode != s.Episode {
@@ -57,6 +61,10 @@ func (a *Alerts) Observe(p session.Presence, sessions []session.Session, sights 
 		a.focusDeadlines.Set(e, time.Time{})
 		a.consider(e, now)
 	}
+}
+
+func (a *Alerts) showsAbsence(p session.Presence) bool {
+	return p.Locked || p.IdleKnown && p.Idle >= a.policy.AwayAfter
 }
 
 // isWatched reports whether the user has the episode before their eyes.

@@ -40,6 +40,33 @@ func (a *Alerts) retryUnknownIdle(now time.Time) {
 	}
 }
 
+// expectAbsence sets the next idle check for when the user will count as away, if they touch nothing until then.
+func (a *Alerts) expectAbsence() {
+	a.idleCheckAt = time.Time{}
+	if p := a.presence; p.IdleKnown && !a.showsAbsence(p) {
+		a.idleCheckAt = a.observed.Add(a.policy.AwayAfter - p.Idle)
+	}
+}
+
+// NeedIdleCheck reports whether ObserveIdle should now hear the idle time.
+// As a rule the user has not left, and the idle time alone shows that, at far less cost than a focus check.
+func (a *Alerts) NeedIdleCheck(now time.Time) bool {
+	if !a.HasEpisodes() || a.idleCheckAt.IsZero() || a.idleCheckAt.After(now) {
+		return false
+	}
+	a.idleCheckAt = time.Time{}
+	return true
+}
+
+// ObserveIdle takes the result of an idle check.
+func (a *Alerts) ObserveIdle(idle time.Duration, known bool, now time.Time) {
+	if known && idle < a.policy.AwayAfter {
+		a.idleCheckAt = now.Add(a.policy.AwayAfter - idle)
+	} else {
+		a.checkAllBy(now)
+	}
+}
+
 // Next is when Advance has something to do, or the zero time.
 func (a *Alerts) Next() time.Time {
 	if !a.HasEpisodes() {
@@ -47,6 +74,7 @@ func (a *Alerts) Next() time.Time {
 	}
 	next := deadline.Earliest(a.checkAllAt, a.checks.Next())
 	next = deadline.Earliest(next, a.focusDeadlines.Next())
+	next = deadline.Earliest(next, a.idleCheckAt)
 	return deadline.Earliest(next, a.advanced.Add(clockCheck))
 }
 
@@ -84,20 +112,17 @@ func (a *Alerts) nextLook(e *episode, now time.Time) time.Time {
 	case atKeyboard && (e.unsteady || awaitsMove):
 		return a.observed.Add(pollEvery)
 	case atKeyboard && e.watched:
-		return a.whenIdleFor(session.KeyboardIdle)
+		return a.observed.Add(session.KeyboardIdle - a.presence.Idle)
 	case e.watched:
 		return now.Add(a.readingLeft(e, now))
 	}
 	return time.Time{}
 }
 
-// nextAbsence is when the user will count as away, if they touch nothing until then.
+// nextAbsence is when the user will count as away, on a system that does not tell the idle time.
 func (a *Alerts) nextAbsence(e *episode, now time.Time) time.Time {
-	switch {
-	case a.userIsAway(e, now):
+	if a.presence.IdleKnown || a.userIsAway(e, now) {
 		return time.Time{}
-	case a.presence.IdleKnown:
-		return a.whenIdleFor(a.policy.AwayAfter)
 	}
 	return now.Add(a.policy.AwayAfter - deadline.Elapsed(e.announced, now))
 }
@@ -114,5 +139,3 @@ func (a *Alerts) nextReminder(e *episode, now time.Time) (next time.Time) {
 	}
 	return next
 }
-
-func (a *Alerts) whenIdleFor(d time.Duration) time.Time { return a.observed.Add(d - a.presence.Idle) }

@@ -97,8 +97,8 @@ func TestTheDesktopIsSeldomAskedWhileNothingChanges(t *testing.T) {
 		eachTenSeconds func(*sim.World)
 		most           int
 	}{
-		"the user works elsewhere": {(*sim.World).Touch, 25}, // once for each away_after, and for each reminder
-		"the user has left":        {func(*sim.World) {}, 5},
+		"the user works elsewhere": {(*sim.World).Touch, 4}, // two reminders, and whether each arrival was missed
+		"the user has left":        {func(*sim.World) {}, 6},
 	} {
 		t.Run(name, func(t *testing.T) {
 			sim.Run(t, func(w *sim.World) {

@@ -49,6 +49,9 @@ func (u *ui) rememberFront(s session.Session) {
 // startFocusCheck starts the check that the alerts ask for, unless the last one is still running.
 func (u *ui) startFocusCheck() {
 	u.followWhileNeeded()
+	if u.alerts.NeedIdleCheck(u.now) {
+		go u.checkIdle()
+	}
 	if u.checkingFocus {
 		return
 	}
@@ -80,6 +83,12 @@ func (u *ui) checkFocus(look Look, sessions []session.Session, targets []focus.T
 		u.checkingFocus = false
 		u.alerts.Observe(user, sessions, sights, u.now)
 	})
+}
+
+// checkIdle runs off the loop.
+func (u *ui) checkIdle() {
+	idle, known := u.desktop.Idle(u.ctx)
+	u.post(func() { u.alerts.ObserveIdle(idle, known, u.now) })
 }
 
 // targetToWatch gives no place to a session that was piped in by hand, and so has no process.

@@ -25,6 +25,7 @@ type Notifier interface {
 type Desktop struct {
 	ShowMenu func(tray.Menu)
 	Presence func(context.Context) session.Presence
+	Idle     func(context.Context) (idle time.Duration, known bool)
 	Front    func(context.Context, session.Place) session.PromptWindow
 	Raise    func(context.Context, focus.Target) error
 	// Follow has changed called whenever the user's presence or the result of a look may have changed, until ctx ends.

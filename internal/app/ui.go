@@ -65,6 +65,7 @@ func newUI(a *app, notices io.Writer) *ui {
 	u.desktop = Desktop{
 		ShowMenu: u.tray.Show,
 		Presence: presence.Read,
+		Idle:     presence.Idle,
 		Follow:   followRealDesktop,
 		Front:    focus.Front,
 		Raise:    focus.Raise,

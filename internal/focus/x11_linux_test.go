@@ -190,7 +190,7 @@ func TestI3(t *testing.T) {
 	s.unreachable(b, "no window")
 }
 
-// The app asks every second while a session waits, and must come back to rest.
+// The app asks again and again while a terminal is in front, and must come back to rest.
 func TestWatchedLeavesNothingBehindEvenOnAFrozenDesktop(t *testing.T) {
 	rig.Need(t, "xterm")
 	d := rig.StartDesktop(t)

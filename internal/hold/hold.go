@@ -109,6 +109,7 @@ func LetGo(hook net.Conn) { _, _ = io.WriteString(hook, "ok\n") } // a hook that
 
 func reply(hook net.Conn, line string) bool {
 	_ = hook.SetWriteDeadline(time.Now().Add(writeLimit))
+	defer func() { _ = hook.SetWriteDeadline(time.Time{}) }() // or its timer would wake the app
 	_, err := io.WriteString(hook, line+"\n")
 	return err == nil
 }

@@ -1,10 +1,11 @@
 // Package presence tells whether the user is at the machine and wants to be
 // disturbed. It only asks: it changes no setting, starts no service, and does
-// nothing outside a call of Read or Follow.
+// nothing outside a call of its functions.
 package presence
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -23,7 +24,7 @@ const (
 	patience = 5 * time.Second
 )
 
-var system = newReader(sources)
+var system = newReader(slices.Concat(idleSources, otherSources))
 
 // Read asks every source at once, and returns what they said within about
 // 100 ms, or a second if the idle time is late, or before ctx ended. It may be called from several goroutines.
@@ -40,6 +41,14 @@ func Read(ctx context.Context) session.Presence {
 	longer, cancel := context.WithTimeout(ctx, idleBudget)
 	defer cancel()
 	return system.read(longer)
+}
+
+// Idle asks only for the idle time, which costs far less than Read.
+func Idle(ctx context.Context) (idle time.Duration, known bool) {
+	ctx, cancel := context.WithTimeout(ctx, idleBudget)
+	defer cancel()
+	state := system[:len(idleSources)].read(ctx)
+	return state.Idle, state.IdleKnown
 }
 
 // A source fills in the part of the state that it knows, which may be none.

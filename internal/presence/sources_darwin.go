@@ -17,7 +17,10 @@ import (
 	"github.com/ebitengine/purego"
 )
 
-var sources = []source{lastInput, sessionLock, new(focusModes).quiet}
+var (
+	idleSources  = []source{lastInput}
+	otherSources = []source{sessionLock, new(focusModes).quiet}
+)
 
 type quartz struct {
 	secondsSinceInput func(state int32, eventType uint32) float64

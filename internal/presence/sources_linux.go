@@ -15,11 +15,9 @@ const (
 	idleMonitorPath   = "/org/gnome/Mutter/IdleMonitor/Core"
 )
 
-var sources = []source{
-	x11Idle,
-	compositor.idle,
-	mutterIdle,
+var idleSources = []source{x11Idle, compositor.idle, mutterIdle}
 
+var otherSources = []source{
 	logindLock,
 	// org.gnome.ScreenSaver is only a go-between, which exits when unused.
 	screenSaver("org.gnome.Shell.ScreenShield", "/org/gnome/ScreenSaver", "org.gnome.ScreenSaver"),

@@ -10,7 +10,10 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-var sources = []source{lastInput, sessionLock, shellState, quietHours}
+var (
+	idleSources  = []source{lastInput}
+	otherSources = []source{sessionLock, shellState, quietHours}
+)
 
 var (
 	getLastInputInfo = windows.NewLazySystemDLL("user32.dll").NewProc("GetLastInputInfo")

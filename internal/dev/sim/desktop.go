@@ -44,7 +44,7 @@ func (w *World) SetUser(change func(*User)) {
 	}
 }
 
-// Checks is how often the app has asked about the user.
+// Checks is how often the app has asked about the user, for more than the idle time.
 func (w *World) Checks() int {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -66,6 +66,7 @@ func (w *World) desktop() app.Desktop {
 	return app.Desktop{
 		ShowMenu: w.showMenu,
 		Presence: w.presence,
+		Idle:     w.idle,
 		Follow:   w.follow,
 		Front:    func(context.Context, session.Place) session.PromptWindow { return session.PromptWindow{} },
 		Raise:    w.raise,
@@ -87,6 +88,11 @@ func (w *World) presence(ctx context.Context) session.Presence {
 		Locked:       user.Locked,
 		DoNotDisturb: user.DoNotDisturb,
 	}
+}
+
+func (w *World) idle(context.Context) (idle time.Duration, known bool) {
+	user := w.currentUser()
+	return w.Now().Sub(user.LastInput), !user.LastInput.IsZero() && !user.DesktopHangs
 }
 
 func (w *World) follow(ctx context.Context, changed func()) (look app.Look, wait func()) {

@@ -41,7 +41,7 @@ func askConsole(ctx context.Context, cache *query.Cache, pid int) (console.Info,
 }
 
 // firstPrograms remembers the first program in each process's console.
-// To ask costs a process, and a session that waits is looked at every second.
+// To ask costs a process, and a session that waits is looked at again and again.
 var firstPrograms = struct {
 	sync.Mutex
 	of map[session.Process]session.Process
