@@ -24,7 +24,10 @@ const (
 	patience = 5 * time.Second
 )
 
-var system = newReader(slices.Concat(idleSources, otherSources))
+var (
+	sources = slices.Concat(idleSources, otherSources)
+	system  = newReader(sources)
+)
 
 // Read asks every source at once, and returns what they said within about
 // 100 ms, or a second if the idle time is late, or before ctx ended. It may be called from several goroutines.

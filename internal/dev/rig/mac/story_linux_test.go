@@ -19,7 +19,7 @@ func TestFromTheReadmeToUninstall(t *testing.T) {
 	u.AwaitRow("api · idle")
 	u.clickThrough(claude, terminal)
 	u.allowFromTheBanner(claude)
-	u.answerInTheTerminal(claude)
+	u.answerInTheTerminal(claude, terminal)
 	u.upgrade()
 	u.clickWhileAutomationHangs(claude, terminal)
 	u.typeBeckonLater()
@@ -74,7 +74,7 @@ func (u *user) allowFromTheBanner(claude *rig.Pane) {
 	u.AwaitBanner("Done · api")
 }
 
-func (u *user) answerInTheTerminal(claude *rig.Pane) {
+func (u *user) answerInTheTerminal(claude *rig.Pane, terminal *Terminal) {
 	claude.Submit("WRITE typed ;; SAY The third answer")
 	if request := u.AwaitBanner("Needs permission · api"); request.Buttons["Review"] == "" {
 		u.t.Errorf("a write has the buttons %q", request.Buttons)

@@ -56,9 +56,19 @@ func (m *Mac) OpenTerminal(command ...string) *Terminal {
 
 // Leave selects the other tab, and then goes to another app.
 func (t *Terminal) Leave() {
-	state, _ := json.Marshal(tabs{Tabs: []tab{{t.tty, t.tty}, {otherTab, otherTab}}, Front: otherTab})
-	t.mac.Set("tabs", string(state))
+	t.selectTab(otherTab)
 	t.mac.Set(Front, "")
+}
+
+// Enter selects the command's tab, and then brings Terminal to the front.
+func (t *Terminal) Enter() {
+	t.selectTab(t.tty)
+	t.mac.Set(Front, t.pid)
+}
+
+func (t *Terminal) selectTab(id string) {
+	state, _ := json.Marshal(tabs{Tabs: []tab{{t.tty, t.tty}, {otherTab, otherTab}}, Front: id})
+	t.mac.Set("tabs", string(state))
 }
 
 // AwaitFront waits until the command's tab has the keyboard.
