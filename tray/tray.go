@@ -4,6 +4,7 @@ package tray
 
 import (
 	"context"
+	"runtime"
 	"sync/atomic"
 	"time"
 )
@@ -35,6 +36,9 @@ type Menu struct {
 	Waiting int // how many sessions wait
 	Tooltip string
 	Items   []Item
+	// CanWait says that little has changed, such as the ages in some rows. Where drawing is costly,
+	// the menu is then drawn only when the user opens it, or with the first one that comes after some minutes.
+	CanWait bool
 }
 
 // A Click is a click on a row that has an Action.
@@ -50,9 +54,10 @@ type Tray struct {
 	// The process may be gone as soon as it returns, and then Run never does.
 	OnLogout func()
 
-	click  func(Click)
-	latest atomic.Pointer[Menu]
-	wake   chan struct{}
+	click        func(Click)
+	latest       atomic.Pointer[Menu]
+	wake         chan struct{}
+	waitingSince atomic.Pointer[time.Time] // when the first of the menus came that are not drawn; or nil
 }
 
 // New returns a tray that calls click for each click, one at a time.
@@ -66,10 +71,27 @@ func New(click func(Click)) *Tray {
 // It never blocks; if the desktop is slow, only the latest menu is drawn.
 func (t *Tray) Show(m Menu) {
 	t.latest.Store(&m)
+	if !m.CanWait || !t.mayPutOff() {
+		t.drawSoon()
+	}
+}
+
+func (t *Tray) drawSoon() {
+	t.waitingSince.Store(nil)
 	select {
 	case t.wake <- struct{}{}:
 	default:
 	}
+}
+
+// longestWait bounds how old a menu gets on a panel that does not say when it is opened.
+const longestWait = 10 * time.Minute
+
+// mayPutOff is true only on Linux, where each changed row makes the panel read the whole menu again over D-Bus.
+func (t *Tray) mayPutOff() bool {
+	t.waitingSince.CompareAndSwap(nil, new(time.Now()))
+	since := t.waitingSince.Load()
+	return runtime.GOOS == "linux" && since != nil && time.Since(*since) < longestWait
 }
 
 // Run shows the tray until ctx ends. Call it on the main goroutine.

@@ -44,12 +44,26 @@ func (t *Tray) stayOnBus(ctx context.Context) {
 			return
 		}
 		stop := context.AfterFunc(ctx, func() { conn.Close() })
+		t.drawOnOpening(ctx, conn)
 		v.draw()
 		walk(v.rows, func(r *row) { r.since = time.Time{} })
 		start()
 		v.serve(conn.Context(), func() bool { return panelCaughtUp(ctx, conn) })
 		stop()
 	}
+}
+
+// drawOnOpening has a menu that was put off drawn when the panel is about to show it. systray answers
+// that call without telling anyone, and many panels never send the event that it does pass on.
+func (t *Tray) drawOnOpening(ctx context.Context, conn *dbus.Conn) {
+	notice := func(message *dbus.Message) {
+		if message.Headers[dbus.FieldMember].Value() == "AboutToShow" && t.waitingSince.Load() != nil {
+			t.drawSoon()
+		}
+	}
+	// The connection is open already. After this round trip, no message is on its way until the menu is exported.
+	conn.BusObject().CallWithContext(ctx, "org.freedesktop.DBus.Peer.Ping", 0)
+	_ = dbus.WithIncomingInterceptor(notice)(conn) // it cannot fail
 }
 
 // panelCaughtUp reports whether the panel has received our changes: a frozen one still shows the old rows.

@@ -30,6 +30,7 @@ type app struct {
 	listeners map[*listener]bool
 	lastEvent time.Time
 	rested    time.Time // when memory last went back to the system
+	resting   bool
 }
 
 func newApp(ctx context.Context) *app {

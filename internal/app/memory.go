@@ -19,13 +19,31 @@ const maxProcessors = 2
 const heapGrowth = 50
 
 func keepMemoryLow() {
-	runtime.GOMAXPROCS(min(runtime.GOMAXPROCS(0), maxProcessors))
+	limitProcessors()
 	debug.SetGCPercent(heapGrowth)
+}
+
+func limitProcessors() { runtime.GOMAXPROCS(min(runtime.NumCPU(), maxProcessors)) }
+
+// setResting leaves the app one processor between spells of work.
+// With a second, each timer would also wake a thread that looks for something to do.
+func (a *app) setResting(resting bool) {
+	switch {
+	case resting && !a.resting:
+		runtime.GOMAXPROCS(1)
+	case a.resting && !resting:
+		limitProcessors()
+	}
+	a.resting = resting
 }
 
 // advance gives memory back, once after each spell of work.
 func (a *app) advance(clock *deadline.Clock) {
-	if !a.lastBusy.After(a.rested) || !clock.Passed(a.lastBusy.Add(restAfter)) {
+	if !a.lastBusy.After(a.rested) {
+		return
+	}
+	a.setResting(clock.Passed(a.lastBusy.Add(restAfter)))
+	if !a.resting {
 		return
 	}
 	a.rested = a.lastBusy

@@ -25,6 +25,7 @@ var icons = map[session.State]tray.Icon{
 type menuState struct {
 	arrivals       map[string]*arrival // by session key
 	uninstallAsked time.Time           // zero unless the question stands
+	onlyAged       bool                // the coming redraw is for no other reason than that time has passed
 	screenRows     int
 	measuredWith   int // the number of sessions when the screen was last measured
 }
@@ -40,7 +41,9 @@ func (u *ui) refresh(sessions []session.Session) {
 		Waiting: m.Waiting,
 		Tooltip: m.Tooltip,
 		Items:   trayItems(m.Rows),
+		CanWait: u.onlyAged,
 	})
+	u.onlyAged = false
 	u.redrawAt = time.Time{} // at rest, nothing goes out of date
 	if m.State != session.Idle || u.asksToUninstall() {
 		u.redrawAt = u.now.Add(agePause)

@@ -80,6 +80,10 @@ func (u *user) answerInTheTerminal(claude *rig.Pane, terminal *Terminal) {
 		u.t.Errorf("a write has the buttons %q", request.Buttons)
 	}
 	claude.Await("Do you want to create")
+	terminal.Enter()
+	u.AwaitWithdrawal("Needs permission · api")
+	terminal.Leave()
+	u.AwaitBanner("Needs permission · api")
 	claude.Press("Enter")
 	u.AwaitWithdrawal("Needs permission · api")
 	u.AwaitBanner("Done · api")
