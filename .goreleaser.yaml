@@ -37,6 +37,7 @@ archives:
   - wrap_in_directory: true
     files:
       - README.md
+      - CONTRIBUTING.md
       - LICENSE
       - { src: internal/notices/NOTICES.txt, strip_parent: true }
       - docs/*.*
@@ -63,6 +64,7 @@ nfpms:
       Start Beckon from the launcher and choose Install Beckon, or run "beckon install".
     contents:
       - { src: README.md, dst: /usr/share/doc/beckon/README.md }
+      - { src: CONTRIBUTING.md, dst: /usr/share/doc/beckon/CONTRIBUTING.md }
       - { src: LICENSE, dst: /usr/share/doc/beckon/LICENSE }
       - { src: internal/notices/NOTICES.txt, dst: /usr/share/doc/beckon/copyright, packager: deb }
       - { src: internal/notices/NOTICES.txt, dst: /usr/share/licenses/beckon/NOTICES.txt, type: license, packager: rpm }
