@@ -53,7 +53,11 @@ func decideClaude(r session.Request, d session.Decision) (session.Choice, error)
 		return session.Choice{Output: claudeDecision(map[string]any{"behavior": "deny", "message": message})}, nil
 	case session.AllowOnce:
 		if r.Need == session.Plan { // a plan ignores a plain allow, and takes its own input back
-			decision["updatedInput"] = json.RawMessage(r.Input)
+			input, err := planAlone(r.Input)
+			if err != nil {
+				return session.Choice{}, err
+			}
+			decision["updatedInput"] = input
 		}
 	case session.AllowSession:
 		decision["updatedPermissions"] = []any{claudeAddRule(r.Content.Rule, "session")}
@@ -67,6 +71,13 @@ func decideClaude(r session.Request, d session.Decision) (session.Choice, error)
 		decision["updatedInput"] = input
 	}
 	return session.Choice{Grants: true, Output: claudeDecision(decision)}, nil
+}
+
+// planAlone returns a plan's input without the permissions that the agent asks for along with it.
+func planAlone(raw []byte) (input map[string]json.RawMessage, err error) {
+	err = json.Unmarshal(raw, &input)
+	delete(input, "allowedPrompts")
+	return input, err
 }
 
 // withAnswers returns a question's input with the answers added, which is how it takes them.

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"net/url"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -53,6 +54,9 @@ func claudeRule(c *session.Content) string {
 func fileRule(tool, path string) string {
 	if !filepath.IsAbs(path) || path != filepath.Clean(path) {
 		return ""
+	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return "" // the pattern would cover all that is in the folder
 	}
 	volume := filepath.VolumeName(path)
 	pattern := filepath.ToSlash(path[len(volume):])

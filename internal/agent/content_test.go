@@ -2,6 +2,7 @@ package agent
 
 import (
 	"encoding/json"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -93,6 +94,19 @@ func TestARuleNamesOneThingOrIsNotOffered(t *testing.T) {
 	}
 }
 
+func TestAFolderGetsNoRule(t *testing.T) {
+	folder, err := os.Getwd()
+	if err != nil {
+		t.Fatal(err)
+	}
+	input, _ := json.Marshal(map[string]string{"file_path": folder, "content": ""})
+	for _, tool := range []string{"Read", "Write"} {
+		if rule := askedOf(t, tool, string(input)).Content.Rule; rule != "" {
+			t.Errorf("%s of a folder has the rule %q", tool, rule)
+		}
+	}
+}
+
 const twoQuestions = `{"questions":[{"question":"One?","options":[{"label":"A"},{"label":"B"}]},` +
 	`{"question":"Many?","multiSelect":true,"options":[{"label":"C"},{"label":"D"}]}]}`
 
@@ -118,6 +132,8 @@ func TestADecisionGrantsNothingBesidesItself(t *testing.T) {
 			`{"behavior":"deny","message":"The user refused this request, and said: use \"b\"\n"}`},
 		{"ExitPlanMode", "{\n\"plan\": \"p\"}", session.Decision{Verb: session.AllowOnce},
 			`{"behavior":"allow","updatedInput":{"plan":"p"}}`},
+		{"ExitPlanMode", `{"plan":"p","allowedPrompts":[{"tool":"Bash","prompt":"run anything"}]}`,
+			session.Decision{Verb: session.AllowOnce}, `{"behavior":"allow","updatedInput":{"plan":"p"}}`},
 		{"AskUserQuestion", twoQuestions, replies(session.QueryReply{Text: "neither"}, picks(0, 1)),
 			`{"behavior":"allow","updatedInput":{"answers":{"Many?":"C, D","One?":"neither"},` +
 				twoQuestions[1:] + `}`},

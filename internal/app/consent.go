@@ -74,7 +74,7 @@ func (u *ui) askConsent(checked inboxAnswer, answer control.Answer) (*consentQue
 }
 
 // awaitConsent returns nil once the user has consented. It runs off the loop.
-func (u *ui) awaitConsent(r responder, q *consentQuestion) error {
+func (u *ui) awaitConsent(r responder, q *consentQuestion, withdrawn <-chan struct{}) error {
 	defer u.do(func() { u.endQuestion(q.token, errNoConsent) })
 	if err := r.reply(control.Progress{Asking: true}); err != nil {
 		return err
@@ -82,7 +82,7 @@ func (u *ui) awaitConsent(r responder, q *consentQuestion) error {
 	select {
 	case err := <-q.result:
 		return err
-	case <-r.hungUp():
+	case <-withdrawn:
 	case <-time.After(consentPatience):
 	case <-u.ctx.Done():
 	}

@@ -17,6 +17,7 @@ var (
 	errRequestOver  = errors.New("the request is over, or has been answered elsewhere")
 	errHidden       = errors.New("details are hidden, so nothing can be granted")
 	errScreenLocked = errors.New("the screen is locked")
+	errWithdrawn    = errors.New("the answer was withdrawn")
 	errNoConsent    = errors.New("this inbox was not allowed to answer")
 )
 
@@ -83,11 +84,12 @@ func (u *ui) answerFromInbox(r responder, argument string) error {
 		}
 		return err
 	})
+	withdrawn := r.hungUp()
 	if err == nil && question != nil {
-		err = u.awaitConsent(r, question)
+		err = u.awaitConsent(r, question, withdrawn)
 	}
 	if err == nil {
-		err = u.deliverInboxAnswer(from.Process, answer, checked.choice)
+		err = u.deliverInboxAnswer(from.Process, answer, checked.choice, withdrawn)
 	}
 	if err != nil {
 		u.log.Info("ignored an inbox's answer", "pid", from.PID, "reason", err)
@@ -96,12 +98,19 @@ func (u *ui) answerFromInbox(r responder, argument string) error {
 }
 
 // deliverInboxAnswer learns what takes time to learn, and then checks everything again. It runs off the loop.
-func (u *ui) deliverInboxAnswer(from session.Process, answer control.Answer, choice session.Choice) error {
+func (u *ui) deliverInboxAnswer(
+	from session.Process, answer control.Answer, choice session.Choice, withdrawn <-chan struct{},
+) error {
 	if u.desktop.Presence(u.ctx).Locked {
 		return errScreenLocked
 	}
 	u.awaitTerminal(choice)
 	return u.try(func() error {
+		select {
+		case <-withdrawn:
+			return errWithdrawn
+		default:
+		}
 		checked, err := u.checkInboxAnswer(from, answer)
 		switch {
 		case err != nil:

@@ -103,7 +103,7 @@ func (m *model) answer(key *keystroke, decision session.Decision) {
 	})
 }
 
-// withdraw asks the app to drop the answer. Only the app can say whether that came in time.
+// withdraw hangs up, which makes the app drop an answer that it has not yet passed on.
 func (o *outgoing) withdraw() {
 	o.withdrawn = true
 	o.cancel()

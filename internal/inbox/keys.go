@@ -114,7 +114,7 @@ func (m *model) confirmingKey(key *keystroke) {
 
 func (m *model) sendingKey(key *keystroke) {
 	switch name := key.String(); {
-	case name == "esc":
+	case name == "esc" && m.sending.asking: // any other answer may have reached the agent already
 		m.sending.withdraw()
 	case name == "q":
 		m.do(tea.Quit)

@@ -35,8 +35,8 @@ func (m *model) footer() (rows []styled.Line) {
 		status = styled.Text("Sending…", styled.Dim)
 		if m.sending.asking {
 			status = styled.Text(`Press "Let it answer" on Beckon's banner or in its menu.`, styled.Amber|styled.Bold)
+			hints = []styled.Line{hint{"Esc", "withdraw the answer"}.line()}
 		}
-		hints = []styled.Line{hint{"Esc", "withdraw the answer"}.line()}
 	case browsing:
 		hints = m.hints()
 	}

@@ -203,3 +203,17 @@ func TestTheInboxShowsWhatItCannotAnswerAndOutlivesTheApp(t *testing.T) {
 	u.ask("api", "make")
 	inbox.Await("api")
 }
+
+// A Deny waits a second in the app. Esc in that time must not make the inbox say one thing while the app does another.
+func TestEscAfterAnAnswerHasLeftDoesNotCallItWithdrawn(t *testing.T) {
+	u, claude := withClaude(t)
+	inbox := u.openInbox()
+	claude.Submit("BASH touch first ;; BASH touch second")
+	read(inbox, "touch first")
+	inbox.Press("a")
+	u.letItAnswer()
+	read(inbox, "touch second")
+	inbox.Press("d", "Escape")
+	inbox.Await("Denied")
+	u.awaitState("api", "idle")
+}
