@@ -35,6 +35,7 @@ type socket struct {
 	listener *net.UnixListener
 	file     fs.FileInfo
 	lock     *flock.Flock
+	retry    *time.Timer // the next try after a restore has failed, or nil
 }
 
 // Listen claims the address, or returns ErrRunning. A socket left by a crash is reclaimed.
@@ -137,8 +138,18 @@ func (s *socket) restore() {
 		_ = s.Close()
 	} else if err != nil {
 		slog.Warn("the socket was deleted and cannot be made again", "error", err)
-		time.AfterFunc(retryRestore, s.restore)
+		s.retryLater()
 	}
+}
+
+// retryLater replaces any retry that is pending, so that many failures lead to one more try.
+func (s *socket) retryLater() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.retry != nil {
+		s.retry.Stop()
+	}
+	s.retry = time.AfterFunc(retryRestore, s.restore)
 }
 
 func (s *socket) rebind() error {

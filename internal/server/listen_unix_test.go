@@ -3,13 +3,19 @@
 package server
 
 import (
+	"bytes"
 	"errors"
+	"log"
 	"net"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
+
+	"github.com/gofrs/flock"
 
 	"beckon/internal/dev/rig"
 	"beckon/ipc"
@@ -94,4 +100,34 @@ func TestAnAppWhoseAddressWasTakenMeanwhileGivesWay(t *testing.T) {
 	wantNext := serve(t, second, func(string) {})
 	send(t, "{}")
 	wantNext("{}")
+}
+
+// failedRestores is a log that counts the warnings of a socket that cannot come back.
+type failedRestores struct{ atomic.Int32 }
+
+func (f *failedRestores) Write(line []byte) (int, error) {
+	if bytes.Contains(line, []byte("cannot be made again")) {
+		f.Add(1)
+	}
+	return len(line), nil
+}
+
+func TestManyFailuresToComeBackLeadToOneRetryAtATime(t *testing.T) {
+	address := filepath.Join(rig.NewAccount(t).Write("run", "a file in place of the folder"), "app.sock")
+	var failures failedRestores
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(&failures)
+
+	synctest.Test(t, func(t *testing.T) {
+		const changes, retries = 5, 3
+		s := &socket{address: address, ctx: t.Context(), lock: flock.New(address + ".lock")}
+		for range changes {
+			s.restore()
+		}
+		time.Sleep(retries * retryRestore)
+		synctest.Wait()
+		if got := failures.Load(); got != changes+retries {
+			t.Errorf("it tried %d times, want %d", got, changes+retries)
+		}
+	})
 }
