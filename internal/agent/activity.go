@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"path/filepath"
-	"strings"
 
 	"beckon/internal/session"
 	"beckon/internal/text"
@@ -59,10 +58,7 @@ func deedOf(tool string, raw json.RawMessage, dir string) deed {
 	}
 	if subject == "" {
 		verb = deed{"Using", "Used"}
-		subject = tool
-		if server, name, found := strings.Cut(strings.TrimPrefix(tool, "mcp__"), "__"); found {
-			subject = name + " (" + server + ")"
-		}
+		subject = toolName(tool)
 	}
 	return deed{text.Line(verb.doing+" "+subject, maxText), text.Line(verb.done+" "+subject, maxText)}
 }
@@ -76,11 +72,16 @@ func subjectOf(raw json.RawMessage, dir string) string {
 		Notebook string `json:"notebook_path"`
 	}
 	_ = decode(raw, &in) // an input of another shape has no subject
-	file := cmp.Or(in.File, in.Notebook)
-	if within, err := filepath.Rel(dir, file); err == nil && file != "" && filepath.IsLocal(within) {
-		file = within
-	}
+	file := pathFrom(dir, cmp.Or(in.File, in.Notebook))
 	return cmp.Or(in.Command, in.Cmd, file, in.URL, in.Query, in.Pattern, in.Description)
+}
+
+// pathFrom shortens a path that lies within dir, and leaves any other as it is.
+func pathFrom(dir, path string) string {
+	if within, err := filepath.Rel(dir, path); err == nil && path != "" && filepath.IsLocal(within) {
+		return within
+	}
+	return path
 }
 
 // activity is what a hook tells of the agent's work, or "".

@@ -80,7 +80,8 @@ func translateGemini(payload []byte, env map[string]string) (session.Event, erro
 	case p.Event == "BeforeAgent":
 		e.Kind = session.Prompted
 	case p.Event == "BeforeTool" && p.Tool == "ask_user": // its notification lacks the question
-		e.Kind, e.Request = session.Asked, describe(p.Tool, p.Input)
+		e.Kind = session.Asked
+		e.Request = describe(p.Tool, p.Input)
 		e.Request.Content = contentOf(p.Tool, p.Input, p.Cwd)
 	case p.Event == "Notification" && p.Notification == "ToolPermission":
 		p.notification(&e)

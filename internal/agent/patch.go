@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"path/filepath"
 	"strings"
 
 	"beckon/internal/text"
@@ -23,10 +22,7 @@ func patchLine(patch, dir string) string {
 		case line[0] == '-':
 			removed++
 		case line[0] == '*' && isHeader:
-			if within, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(within) {
-				path = within
-			}
-			files = append(files, text.Join(path, remark))
+			files = append(files, text.Join(pathFrom(dir, path), remark))
 		}
 	}
 	if len(files) == 0 {
