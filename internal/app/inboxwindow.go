@@ -4,11 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"time"
 
+	"beckon/internal/appfiles"
 	"beckon/internal/focus"
 	"beckon/internal/launch"
 	"beckon/internal/session"
@@ -21,16 +20,12 @@ const openingTime = 5 * time.Second
 // InboxProgram returns the path of the inbox that belongs to this program.
 func InboxProgram() (string, error) {
 	self, err := os.Executable()
-	if err == nil {
-		self, err = filepath.EvalSymlinks(self)
-	}
 	if err != nil {
 		return "", err
 	}
-	dir := filepath.Dir(self)
-	program, err := exec.LookPath(filepath.Join(dir, "beckon-inbox"))
+	program, err := appfiles.InboxBeside(self)
 	if err != nil {
-		return "", fmt.Errorf("beckon-inbox is missing from %s; build or copy it there", dir)
+		return "", fmt.Errorf("%w; build or copy it there", err)
 	}
 	return program, nil
 }

@@ -24,9 +24,6 @@ const (
 // OldestMacOS is the oldest system that Go's programs run on.
 const OldestMacOS = "12.0"
 
-// Inbox is the one program that Beckon can be installed without.
-const Inbox = "beckon-inbox"
-
 // helpersIn lists the programs other than beckon that go into a bundle from this folder.
 func helpersIn(folder string) []string {
 	if _, err := os.Stat(filepath.Join(folder, Inbox)); err != nil {

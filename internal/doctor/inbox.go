@@ -3,8 +3,6 @@ package doctor
 import (
 	"context"
 	"os"
-	"os/exec"
-	"path/filepath"
 
 	"beckon/internal/appfiles"
 )
@@ -18,16 +16,12 @@ func checkInbox(_ context.Context, r *run) []Finding {
 		return nil
 	}
 	self, err := executable()
-	if err == nil {
-		self, err = filepath.EvalSymlinks(self)
-	}
 	if err != nil {
 		return []Finding{finding(Warning, "cannot find this program's folder: %v", err).fix("run `beckon` again")}
 	}
-	folder := filepath.Dir(self)
-	program, err := exec.LookPath(filepath.Join(folder, appfiles.Inbox))
+	program, err := appfiles.InboxBeside(self)
 	if err != nil {
-		f := finding(Warning, "the inbox cannot open, because there is no program %s in %s", appfiles.Inbox, folder).
+		f := finding(Warning, "the inbox cannot open, because %v", err).
 			fix("run `beckon install` from a release, or after `go build -o bin/ ./cmd/...`")
 		return []Finding{f}
 	}
