@@ -11,7 +11,6 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"beckon/internal/sound"
-
 	"beckon/internal/sys/bus"
 	"beckon/internal/text"
 )

@@ -32,11 +32,16 @@ func (u *ui) attach(key, activationToken string) {
 		return
 	}
 	t := u.planTrip(s, activationToken)
-	t.window = &launch.Window{Dir: s.Origin.Dir, ActivationToken: activationToken}
-	for _, other := range u.board.Sessions() {
-		t.window.Near = append(t.window.Near, other.Origin.Place)
-	}
+	t.window = &launch.Window{Dir: s.Origin.Dir, Near: u.places(), ActivationToken: activationToken}
 	go u.travel(t) //nolint:errcheck // a failure is shown as a banner
+}
+
+// places lists where the sessions are, so that a new window can be of the terminal that the user works in.
+func (u *ui) places() (places []session.Place) {
+	for _, s := range u.board.Sessions() {
+		places = append(places, s.Origin.Place)
+	}
+	return places
 }
 
 // raise brings the session to the front, in a new terminal if the trip allows for one. It runs off the loop.

@@ -20,7 +20,10 @@ func (u *ui) noteOutcome(s session.Session) {
 		return
 	}
 	recent := u.inboxes.recent
-	if i := slices.IndexFunc(recent, func(old session.Session) bool { return itemID(old) == itemID(s) }); i >= 0 {
+	isSame := func(old session.Session) bool {
+		return old.Key == s.Key && old.State == s.State && old.Episode == s.Episode
+	}
+	if i := slices.IndexFunc(recent, isSame); i >= 0 {
 		recent[i] = s
 		return
 	}

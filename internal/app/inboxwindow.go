@@ -88,9 +88,7 @@ func (u *ui) openInboxWindow(wish inboxWish) error {
 		}
 		u.inboxes.openingSince = u.now
 		window.Command = []string{program, "--ticket", u.inboxes.ledger.Issue(wish.byButton, u.now)}
-		for _, s := range u.board.Sessions() {
-			window.Near = append(window.Near, s.Origin.Place)
-		}
+		window.Near = u.places()
 	})
 	if window.Command == nil {
 		return nil
