@@ -87,30 +87,36 @@ func (u *user) openCodex(args ...string) *rig.Pane {
 	return awaitCodex(u.t, codex)
 }
 
+// approveAndDeny has the agent ask to make the files x and y, and answers yes and then no in its own dialog.
+func (u *user) approveAndDeny(agent *rig.Pane, phone *phone, title, dialog, yesKey string) {
+	u.t.Helper()
+	terminal := u.OpenXterm(agent.AttachCommand()...)
+	elsewhere := u.OpenXterm("cat")
+
+	agent.Submit("BASH touch x ;; SAY I made **x**.")
+	if b := u.AwaitBanner("Needs permission · api · "+title, "touch x"); !offersOnlyReview(b) {
+		u.t.Errorf("the banner has the buttons %q", b.Buttons())
+	}
+	agent.Await(dialog) // which it would not show while a hook is held
+	u.Screenshot(strings.ToLower(title) + "-waiting")
+	phone.await("Needs permission · api · " + title)
+	agent.Press(yesKey)
+	u.AwaitBanner("Done · api · "+title, "I made x.")
+	u.clickThrough(terminal, elsewhere)
+
+	agent.Submit("BASH touch y")
+	u.AwaitBanner("Needs permission", "touch y")
+	agent.Press("Down", "Down", "Enter")
+	u.awaitState("api", "idle")
+	u.AwaitNoBanner()
+}
+
 func TestCodexFromTheOfferToQuitting(t *testing.T) {
 	u := connectFromTheMenu(t, "codex", "Codex", "Hooks need review")
 	phone := startPhone(t)
 	u.pushTo(phone, `away_after = "1s"`)
 	codex := u.openCodex()
-	terminal := u.OpenXterm(codex.AttachCommand()...)
-	elsewhere := u.OpenXterm("cat")
-
-	codex.Submit("BASH touch x ;; SAY I made **x**.")
-	if b := u.AwaitBanner("Needs permission · api · Codex", "touch x"); !offersOnlyReview(b) {
-		t.Errorf("the banner has the buttons %q", b.Buttons())
-	}
-	codex.Await("Yes, proceed") // which it would not show while a hook is held
-	u.Screenshot("codex-waiting")
-	phone.await("Needs permission · api · Codex")
-	codex.Press("y")
-	u.AwaitBanner("Done · api · Codex", "I made x.")
-	u.clickThrough(terminal, elsewhere)
-
-	codex.Submit("BASH touch y")
-	u.AwaitBanner("Needs permission", "touch y")
-	codex.Press("Down", "Down", "Enter")
-	u.awaitState("api", "idle")
-	u.AwaitNoBanner()
+	u.approveAndDeny(codex, phone, "Codex", "Yes, proceed", "y")
 
 	codex.Submit("SLOW 50")
 	u.awaitState("api", "working")

@@ -19,25 +19,7 @@ func TestGeminiFromTheOfferToQuitting(t *testing.T) {
 	phone := startPhone(t)
 	u.pushTo(phone, `away_after = "1s"`)
 	gemini := u.openGemini()
-	terminal := u.OpenXterm(gemini.AttachCommand()...)
-	elsewhere := u.OpenXterm("cat")
-
-	gemini.Submit("BASH touch x ;; SAY I made **x**.")
-	if b := u.AwaitBanner("Needs permission · api · Gemini", "touch x"); !offersOnlyReview(b) {
-		t.Errorf("the banner has the buttons %q", b.Buttons())
-	}
-	gemini.Await("Allow once") // which it would not show while a hook is held
-	u.Screenshot("gemini-waiting")
-	phone.await("Needs permission · api · Gemini")
-	gemini.Press("Enter")
-	u.AwaitBanner("Done · api · Gemini", "I made x.")
-	u.clickThrough(terminal, elsewhere)
-
-	gemini.Submit("BASH touch y")
-	u.AwaitBanner("Needs permission", "touch y")
-	gemini.Press("Down", "Down", "Enter")
-	u.awaitState("api", "idle")
-	u.AwaitNoBanner()
+	u.approveAndDeny(gemini, phone, "Gemini", "Allow once", "Enter")
 
 	gemini.Submit("SLOW 50")
 	u.awaitState("api", "working")
