@@ -3,6 +3,7 @@ package config_test
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -37,7 +38,9 @@ func load(t *testing.T, content string) (config.Config, error) {
 		t.Fatal(err)
 	}
 	c, err := config.Load(path)
-	return c, errors.Join(err, output.CheckConfig(c))
+	outputs := output.Open(output.Env{Log: slog.New(slog.DiscardHandler)})
+	defer outputs.Close()
+	return c, errors.Join(err, outputs.Configure(c))
 }
 
 type pushTable struct {

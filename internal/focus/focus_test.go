@@ -1,6 +1,7 @@
 package focus
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"os"
@@ -11,6 +12,16 @@ import (
 	"beckon/internal/dev/rig"
 	"beckon/internal/session"
 )
+
+// Watched looks once, and reports for each target whether its own pane has the keyboard.
+func Watched(ctx context.Context, targets []Target) []bool {
+	var once *Watcher
+	watched := make([]bool, len(targets))
+	for i, sight := range once.Look(ctx, targets) {
+		watched[i] = sight.Watched
+	}
+	return watched
+}
 
 func TestPlaceKeepsOnlyListedVariables(t *testing.T) {
 	place := Locate(os.Getpid(), map[string]string{

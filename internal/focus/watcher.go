@@ -68,16 +68,6 @@ func (w *Watcher) Wait() {
 	}
 }
 
-// Watched looks once, and reports for each target whether its own pane has the keyboard.
-func Watched(ctx context.Context, targets []Target) []bool {
-	var once *Watcher
-	watched := make([]bool, len(targets))
-	for i, sight := range once.Look(ctx, targets) {
-		watched[i] = sight.Watched
-	}
-	return watched
-}
-
 // follow has the desktop that env names followed from now on, and reports whether its events arrive already.
 func (w *Watcher) follow(ctx context.Context, cache *query.Cache, env query.Env) bool {
 	if w == nil {

@@ -76,13 +76,6 @@ func Open(env Env) *Set {
 	return set
 }
 
-// CheckConfig returns the faults in the tables of config.toml, for a program that alerts nobody.
-func CheckConfig(c config.Config) error {
-	set := Open(Env{Log: slog.New(slog.DiscardHandler)})
-	defer set.Close()
-	return set.Configure(c)
-}
-
 // Configure hands each output its table. The error has a line for each fault in the tables.
 func (s *Set) Configure(c config.Config) error {
 	var names []string

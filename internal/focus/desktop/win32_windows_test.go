@@ -195,7 +195,8 @@ func (p program) arrivesAt(t *testing.T, handle uintptr) {
 
 func (p program) isWatched(t *testing.T, want bool) {
 	t.Helper()
-	if got := focus.Watched(t.Context(), []focus.Target{p.Target})[0]; got != want {
+	var once *focus.Watcher
+	if got := once.Look(t.Context(), []focus.Target{p.Target})[0].Watched; got != want {
 		t.Errorf("Watched = %v", got)
 	}
 }
