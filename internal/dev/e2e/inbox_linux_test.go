@@ -217,3 +217,17 @@ func TestEscAfterAnAnswerHasLeftDoesNotCallItWithdrawn(t *testing.T) {
 	inbox.Await("Denied")
 	u.awaitState("api", "idle")
 }
+
+func TestABannerAllowsAnMCPCallOnlyOnce(t *testing.T) {
+	u := installedUser(t, "claude")
+	servers := u.Write("mcp.json",
+		`{"mcpServers": {"hub": {"command": "python3", "args": ["`+rig.Script("mock_mcp.py")+`"]}}}`)
+	claude := u.openClaude("--mcp-config", servers)
+
+	const call = `TOOL mcp__hub__get_issue {"repository":%q}`
+	claude.Submit(fmt.Sprintf(call+" ;; "+call, "shop", "blog"))
+	u.awaitButtons(`get_issue (hub): repository: "shop"`, "Allow", "Deny")
+	readRequest()
+	u.PressButton("Allow")
+	u.awaitButtons(`repository: "blog"`, "Allow", "Deny")
+}
