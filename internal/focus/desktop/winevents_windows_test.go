@@ -2,6 +2,7 @@ package desktop_test
 
 import (
 	"context"
+	"errors"
 	"sync/atomic"
 	"testing"
 
@@ -27,5 +28,7 @@ func TestAnotherWindowInFrontIsAnEvent(t *testing.T) {
 	first.arrivesAt(t, first.handles[0])
 	rig.Eventually(t, "the event", func() bool { return events.Load() > before })
 	stop()
-	<-ended
+	if err := <-ended; !errors.Is(err, context.Canceled) {
+		t.Errorf("Follow ended with %v, and not because it was stopped", err)
+	}
 }
