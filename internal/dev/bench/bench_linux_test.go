@@ -31,7 +31,7 @@ func BenchmarkCost(b *testing.B) {
 	b.Run("Transcripts", func(b *testing.B) { measureLoad(startApp(b, bin), &r, 20, 1<<30) })
 	b.Run("Million", func(b *testing.B) { measureMillion(b, &r) })
 
-	printTable("| | Measured | Figure | Must hold | Goal |", r.promises)
+	printTable("| | Measured | Figure | Must hold |", r.promises)
 	printTable("| Load | CPU time per event | Resident memory | Of which private |", r.loads)
 	printTable("| After | Time per event | Live heap |", r.ages)
 }
@@ -39,13 +39,25 @@ func BenchmarkCost(b *testing.B) {
 // A report holds the rows of three Markdown tables.
 type report struct{ promises, loads, ages []string }
 
-// promise adds a figure with its bounds. Less is better if the goal is below what must hold.
-func (r *report) promise(b *testing.B, name, measured string, figure, must, goal float64, unit string) {
-	r.promises = append(r.promises,
-		fmt.Sprintf("| %s | %s | **%.3g%s** | %g%[4]s | %[6]g%[4]s |", name, measured, figure, unit, must, goal))
-	if figure != must && (figure > must) == (goal < must) {
-		b.Errorf("%s: %.3g%s is past %g%[3]s", name, figure, unit, must)
+// atMost adds a figure that must not be above its bound.
+func (r *report) atMost(b *testing.B, name, measured string, figure, bound float64, unit string) {
+	r.addPromise(name, measured, figure, bound, unit)
+	if figure > bound {
+		b.Errorf("%s: %.3g%s is above %g%[3]s", name, figure, unit, bound)
 	}
+}
+
+// atLeast adds a figure that must not be below its bound.
+func (r *report) atLeast(b *testing.B, name, measured string, figure, bound float64, unit string) {
+	r.addPromise(name, measured, figure, bound, unit)
+	if figure < bound {
+		b.Errorf("%s: %.3g%s is below %g%[3]s", name, figure, unit, bound)
+	}
+}
+
+func (r *report) addPromise(name, measured string, figure, bound float64, unit string) {
+	row := fmt.Sprintf("| %s | %s | **%.3g%s** | %g%[4]s |", name, measured, figure, unit, bound)
+	r.promises = append(r.promises, row)
 }
 
 func printTable(head string, rows []string) {

@@ -53,19 +53,19 @@ func measureHook(a *app, r *report) {
 	both := func(ms []float64) string { return fmt.Sprintf("%.3g ms and %.3g ms", ms[0], ms[1]) }
 
 	ms := a.race(400, 3*time.Millisecond, small, hook, empty)
-	r.promise(a.b, "One hook call with 1 KB, against an empty Go program", both(ms), ms[0]/ms[1], 1.4, 1.1, "x")
+	r.atMost(a.b, "One hook call with 1 KB, against an empty Go program", both(ms), ms[0]/ms[1], 1.4, "x")
 	a.Env = append(a.Env, "CLAUDE_PID=")
 	ms = a.race(400, 3*time.Millisecond, small, hook, empty)
 	a.Env = a.Env[:len(a.Env)-1]
-	r.promise(a.b, "The same, when the hook awaits the app's reply", both(ms), ms[0]/ms[1], 1.4, 1.1, "x")
+	r.atMost(a.b, "The same, when the hook awaits the app's reply", both(ms), ms[0]/ms[1], 1.4, "x")
 	ms = a.race(400, 3*time.Millisecond, small, installed, emptyInShell)
-	r.promise(a.b, "The command as installed, against the empty program in a shell",
-		both(ms), ms[0]/ms[1], 1.4, 1.1, "x")
+	r.atMost(a.b, "The command as installed, against the empty program in a shell",
+		both(ms), ms[0]/ms[1], 1.4, "x")
 	ms = a.race(40, 20*time.Millisecond, small, installed, script)
-	r.promise(a.b, "The command as installed, against `jq` plus `notify-send`",
-		both(ms), ms[1]/ms[0], 10, 15, "x faster")
+	r.atLeast(a.b, "The command as installed, against `jq` plus `notify-send`",
+		both(ms), ms[1]/ms[0], 10, "x faster")
 	ms = a.race(40, 50*time.Millisecond, s.payload("PostToolUse", 3<<20), hook, []string{"cat"})
-	r.promise(a.b, "A 3 MB payload, against `cat`", both(ms), ms[0]/ms[1], 5, 2, "x")
+	r.atMost(a.b, "A 3 MB payload, against `cat`", both(ms), ms[0]/ms[1], 5, "x")
 
 	// A hook that reached no app would be fast too.
 	cmd := a.Command(installed[0], installed[1:]...)
@@ -109,8 +109,8 @@ func measureDialog(a *app, r *report) {
 	}
 	ours := median(banner)
 	theirs := median(notification)
-	r.promise(a.b, "From the dialog to the banner, against the `Notification` hook",
-		fmt.Sprintf("%.0f ms and %.0f ms", ours, theirs), theirs/ours, 10, 20, "x sooner")
+	r.atLeast(a.b, "From the dialog to the banner, against the `Notification` hook",
+		fmt.Sprintf("%.0f ms and %.0f ms", ours, theirs), theirs/ours, 10, "x sooner")
 }
 
 // dialogTime is when the open dialog appeared, by Claude Code's own account.

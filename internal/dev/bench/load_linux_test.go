@@ -69,7 +69,7 @@ func measureRest(a *app, r *report) {
 	wakeUps := a.wakeUps() - before
 	resident, private := a.memory()
 	detail := fmt.Sprintf("%.1f MB private; %.0f wake-ups in %v", private, wakeUps, span)
-	r.promise(a.b, "The app at rest, with an idle session", detail, resident, 20, 10, " MB")
+	r.atMost(a.b, "The app at rest, with an idle session", detail, resident, 20, " MB")
 	if wakeUps > 0 {
 		a.b.Errorf("the app woke %.0f times at rest", wakeUps)
 	}
@@ -100,7 +100,7 @@ func measureLoad(a *app, r *report, count int, transcriptSize int64) {
 	row := fmt.Sprintf("| %s | %d µs | %.1f MB | %.1f MB |", name, perEvent.Microseconds(), resident, private)
 	r.loads = append(r.loads, row)
 	if count == 200 {
-		r.promise(a.b, name, fmt.Sprintf("%.1f MB private", private), resident, 30, 15, " MB")
+		r.atMost(a.b, name, fmt.Sprintf("%.1f MB private", private), resident, 30, " MB")
 	}
 }
 
