@@ -28,7 +28,7 @@ It exits 1 only for a fault that stops alerts.
 
 With --self-test it tries each of Beckon's calls into the system instead, and prints what
 a bug report needs. It then exits 1 if a step fails, crashes or hangs.`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if selfTest {
 				return runSelfTest(cmd, asJSON)
@@ -40,8 +40,7 @@ a bug report needs. It then exits 1 if a step fails, crashes or hangs.`,
 	cmd.Flags().BoolVar(&options.Banner, "banner", false, "also show a sample banner to click")
 	cmd.Flags().BoolVar(&options.Push, "push", false, "also have the app send a sample to each push URL")
 	cmd.Flags().BoolVar(&selfTest, "self-test", false, "try banners, the icon and the other calls into the system")
-	cmd.MarkFlagsMutuallyExclusive("self-test", "banner")
-	cmd.MarkFlagsMutuallyExclusive("self-test", "push")
+	keepApart(cmd, "self-test", "banner", "push")
 	cmd.AddCommand(selfTestStepCommand())
 	return cmd
 }

@@ -14,7 +14,7 @@ func inboxCommand() *cobra.Command {
 		Short: "See every request whole, and answer it",
 		Long: `Show all sessions and the whole of what each one asks, full screen. Press ? there for the keys.
 Before the first answer, Beckon asks on the desktop whether this inbox may answer.`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if window {
 				return control.Do(cmd.Context(), control.OpOpenInbox, "")

@@ -29,7 +29,7 @@ agent's settings, sets it to start at login, and starts it. Run it again to upgr
 Your settings keep every byte, and are backed up first. These variables choose the
 folder, as they do for the agents: ` + strings.Join(variables, ", ") + ".",
 		Example: "  beckon install --dry-run\n  beckon install --agent codex",
-		Args:    cobra.NoArgs,
+		Args:    installArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if cmd.Flags().Changed("extension") {
 				if options.Extension == "" {
@@ -44,13 +44,22 @@ folder, as they do for the agents: ` + strings.Join(variables, ", ") + ".",
 		"the `NAME` of the agent to connect: "+strings.Join(names, ", "))
 	cmd.Flags().StringVar(&options.Extension, "extension", "",
 		"only add Beckon's extension with this `NAME`: "+strings.Join(extension.Names(), ", "))
-	cmd.MarkFlagsMutuallyExclusive("extension", "agent")
+	keepApart(cmd, "extension", "agent")
 	cmd.Flags().BoolVar(&options.HooksOnly, "hooks-only", false, "do not start the app, now or at login")
 	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "print the change and make none")
 	_ = cmd.RegisterFlagCompletionFunc("agent", completeAgent) // fails only for an unknown flag
 	_ = cmd.RegisterFlagCompletionFunc("extension",
 		cobra.FixedCompletions(extension.Names(), cobra.ShellCompDirectiveNoFileComp))
 	return cmd
+}
+
+func installArgs(cmd *cobra.Command, args []string) error {
+	for _, a := range agent.All() {
+		if len(args) > 0 && strings.EqualFold(args[0], a.Name) {
+			return fmt.Errorf("to connect %s, run `beckon install --agent %s`", a.Title, a.Name)
+		}
+	}
+	return noArgs(cmd, args)
 }
 
 func completeAgent(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
@@ -69,7 +78,7 @@ func uninstallCommand() *cobra.Command {
 		Long: `Uninstall takes Beckon's hooks out of every settings file that it added them to, quits
 the app, and removes its programs, extensions, login entry, state and log.
 Your config.toml stays.`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return runInstaller(cmd, installer.Uninstall, options, "Beckon is not installed.")
 		},

@@ -58,7 +58,7 @@ With no command it runs the app. Choose "Install Beckon" in its menu, or run
 		RunE:          runApp,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+		return usageError(cmd, "%v", err)
 	})
 	install := installCommand()
 	install.PostRun = func(cmd *cobra.Command, _ []string) {
@@ -70,6 +70,11 @@ With no command it runs the app. Choose "Install Beckon" in its menu, or run
 		remoteCommand(), relayCommand(),
 		quitCommand(), versionCommand(), licensesCommand(), activateCommand(),
 	)
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		completion.Args = noArgs
+		completion.RunE = showHelp
+	}
 	return root
 }
 
@@ -95,7 +100,7 @@ func quitCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "quit",
 		Short: "End the app",
-		Args:  cobra.NoArgs,
+		Args:  noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			err := control.Quit(cmd.Context())
 			if errors.Is(err, control.ErrNotRunning) {
@@ -111,7 +116,7 @@ func versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "version",
 		Short: "Print the version",
-		Args:  cobra.NoArgs,
+		Args:  noArgs,
 		Run: func(cmd *cobra.Command, _ []string) {
 			fmt.Fprintln(cmd.OutOrStdout(), "beckon", version.Number)
 		},
@@ -123,7 +128,7 @@ func licensesCommand() *cobra.Command {
 		Use:     "licenses",
 		Aliases: []string{"licences"},
 		Short:   "Print Beckon's licence, and the notices of the code that it includes",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		Run:     func(cmd *cobra.Command, _ []string) { fmt.Fprint(cmd.OutOrStdout(), notices.Text) },
 	}
 }

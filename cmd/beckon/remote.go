@@ -27,23 +27,23 @@ func remoteCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "remote",
 		Short: "Follow sessions on other machines, in containers and in WSL",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Args:  noArgs,
+		RunE:  showHelp,
 	}
 	cmd.AddCommand(remoteAddCommand(), &cobra.Command{
 		Use:   "list",
 		Short: "List the remotes, and whether each is connected",
-		Args:  cobra.NoArgs,
+		Args:  noArgs,
 		RunE:  listRemotes,
 	}, &cobra.Command{
 		Use:   "remove NAME",
 		Short: "Stop following a remote; only a WSL distribution also loses Beckon and its hooks",
-		Args:  cobra.ExactArgs(1),
+		Args:  nameAlone,
 		RunE:  removeRemote,
 	}, &cobra.Command{
 		Use:    "keep", // the hook runs this in WSL, with its message on standard input
 		Hidden: true,
-		Args:   cobra.NoArgs,
+		Args:   noArgs,
 		RunE:   func(cmd *cobra.Command, _ []string) error { return app.Keep(cmd.Context(), os.Stdin, os.Stdout) },
 	}, &cobra.Command{
 		Use:    "wake NAME", // and the keeper runs this on Windows
@@ -86,7 +86,7 @@ func remoteAddCommand() *cobra.Command {
 		Example: `  beckon remote add devbox
   beckon remote add dev -- docker exec -i dev beckon relay
   beckon remote add Ubuntu --wsl`,
-		Args: cobra.MinimumNArgs(1),
+		Args: nameFirst,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			r := store.Remote{Name: args[0], Command: args[1:]}
 			if err := remote.CheckName(r.Name); err != nil {
@@ -216,7 +216,7 @@ func relayCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "relay",
 		Short: "Stream this machine's sessions to Beckon on another; see `beckon remote`",
-		Args:  cobra.NoArgs,
+		Args:  noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if attach {
 				return remote.Attach(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())

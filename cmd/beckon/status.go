@@ -25,7 +25,7 @@ func statusCommand() *cobra.Command {
 		Example: `  beckon status --watch --json             one line of JSON for each change
   beckon status --watch --format line      "1 waiting · 2 done", for tmux or polybar
   beckon status --watch --format waybar    the same with a tooltip, as waybar's JSON`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			out := cmd.OutOrStdout()
 			if cmd.Flags().Changed("format") {
@@ -48,7 +48,7 @@ func statusCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	cmd.Flags().BoolVar(&watch, "watch", false, "print again at each change")
 	cmd.Flags().StringVar(&format, "format", "", `print for a status bar: "line" or "waybar"`)
-	cmd.MarkFlagsMutuallyExclusive("json", "format")
+	keepApart(cmd, "format", "json")
 	formats := cobra.FixedCompletions([]string{"line", "waybar"}, cobra.ShellCompDirectiveNoFileComp)
 	_ = cmd.RegisterFlagCompletionFunc("format", formats) // it fails only for a flag that does not exist
 	return cmd
@@ -96,7 +96,7 @@ func eventsCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "events",
 		Short: "Print hook payloads as they arrive, as JSON Lines",
-		Args:  cobra.NoArgs,
+		Args:  noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return untilQuit(control.Events(cmd.Context(),
 				func() { fmt.Fprintln(cmd.ErrOrStderr(), "Listening for hooks. Press Ctrl-C to stop.") },
