@@ -38,6 +38,31 @@ func Install(ctx context.Context, options Options) (Report, error) {
 	return j.report, err
 }
 
+// InstallEach is an Install for each of the named agents, or for the default one if there is none, with one report.
+// It checks every name before it changes anything, and stops at the first Install that fails.
+func InstallEach(ctx context.Context, options Options, names []string) (Report, error) {
+	if len(names) == 0 {
+		return Install(ctx, options)
+	}
+	var all Report
+	for _, name := range names {
+		if _, err := agentNamed(name); err != nil {
+			return all, err
+		}
+	}
+	for _, name := range appendNew(nil, names...) {
+		options.Agent = name
+		report, err := Install(ctx, options)
+		all.Steps = appendNew(all.Steps, report.Steps...) // each dry run plans the shared steps again
+		all.Notes = appendNew(all.Notes, report.Notes...)
+		all.Diff += report.Diff
+		if err != nil {
+			return all, err
+		}
+	}
+	return all, nil
+}
+
 // Uninstall undoes every Install, for all agents and all their folders, and
 // removes Beckon's state and log. With FromApp, the app must quit afterwards.
 func Uninstall(ctx context.Context, options Options) (Report, error) {

@@ -19,7 +19,13 @@ func installCommand() *cobra.Command {
 		names = append(names, a.Name)
 		variables = append(variables, a.Settings.Variable)
 	}
-	var options installer.Options
+	var (
+		options installer.Options
+		chosen  []string
+	)
+	install := func(ctx context.Context, options installer.Options) (installer.Report, error) {
+		return installer.InstallEach(ctx, options, chosen)
+	}
 	cmd := &cobra.Command{
 		Use:   "install",
 		Short: "Connect an agent, start Beckon, and start it at every login",
@@ -28,7 +34,7 @@ agent's settings, sets it to start at login, and starts it. Run it again to upgr
 
 Your settings keep every byte, and are backed up first. These variables choose the
 folder, as they do for the agents: ` + strings.Join(variables, ", ") + ".",
-		Example: "  beckon install --dry-run\n  beckon install --agent codex",
+		Example: "  beckon install --dry-run\n  beckon install --agent codex\n  beckon install --agent claude,gemini",
 		Args:    installArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if cmd.Flags().Changed("extension") {
@@ -37,11 +43,11 @@ folder, as they do for the agents: ` + strings.Join(variables, ", ") + ".",
 				}
 				return runInstaller(cmd, installer.Install, options, "The extension is already installed.")
 			}
-			return runInstaller(cmd, installer.Install, options, "Beckon is already installed.")
+			return runInstaller(cmd, install, options, "Beckon is already installed.")
 		},
 	}
-	cmd.Flags().StringVar(&options.Agent, "agent", agent.Default.Name,
-		"the `NAME` of the agent to connect: "+strings.Join(names, ", "))
+	cmd.Flags().StringSliceVar(&chosen, "agent", []string{agent.Default.Name},
+		"the `NAME` of each agent to connect: "+strings.Join(names, ", "))
 	cmd.Flags().StringVar(&options.Extension, "extension", "",
 		"only add Beckon's extension with this `NAME`: "+strings.Join(extension.Names(), ", "))
 	keepApart(cmd, "extension", "agent")

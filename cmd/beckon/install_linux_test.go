@@ -99,6 +99,24 @@ func TestInstallUpgradeAndUninstall(t *testing.T) {
 	i.expectUntouched(before)
 }
 
+func TestInstallConnectsEveryAgentThatIsNamed(t *testing.T) {
+	i := newInstallation(rig.NewAccount(t), rig.Programs(t))
+	before := i.paths()
+	i.expect(1, []string{i.beckon, "install", "--agent", "codex,vim"}, `unknown agent "vim"`)
+	if plan := i.Run(i.beckon, "install", "--dry-run", "--agent=codex,gemini"); strings.Count(plan, "Would copy") != 1 {
+		t.Errorf("the dry run plans:\n%s", plan)
+	}
+	i.expectUntouched(before)
+
+	i.expect(0, []string{i.beckon, "install", "--hooks-only", "--agent", "codex,gemini", "--agent", "copilot"},
+		".codex/hooks.json", ".gemini/settings.json", ".copilot/hooks/beckon.json")
+	if i.readSettings() != ownSettings {
+		t.Error("Claude Code was connected, though it was not named")
+	}
+	i.Run(i.beckon, "uninstall")
+	i.expectUntouched(before)
+}
+
 func TestTheAppLeavesAnEditedEntryAlone(t *testing.T) {
 	i := newInstallation(rig.NewAccount(t), rig.Programs(t))
 	i.Run(i.beckon, "install", "--hooks-only")
