@@ -20,13 +20,26 @@ type programs struct {
 // executable is replaced in tests, whose own program is not beckon.
 var executable = os.Executable
 
-func locatePrograms() (programs, error) {
+// Program returns the path of the running program or, if that has been deleted, of the installed copy.
+// An app that was installed from its menu goes on running from the build folder, which the user is free to delete.
+func Program() (string, error) {
 	self, err := executable()
 	if err == nil {
 		self, err = filepath.EvalSymlinks(self)
 	}
+	if err == nil {
+		return self, nil
+	}
+	if installed := filepath.Join(programDir(), "beckon"+programSuffix); isProgram(installed) {
+		return installed, nil
+	}
+	return "", fmt.Errorf("cannot find the running program (start it again if it has moved): %w", err)
+}
+
+func locatePrograms() (programs, error) {
+	self, err := Program()
 	if err != nil {
-		return programs{}, fmt.Errorf("cannot find the running program (start it again if it has moved): %w", err)
+		return programs{}, err
 	}
 	from := filepath.Dir(self)
 	dir := programDir()
