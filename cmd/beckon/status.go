@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -63,7 +64,8 @@ func printTable(out io.Writer, status control.Status, spaced bool) error {
 	}
 	for _, s := range status.Sessions {
 		age := text.Duration(time.Since(s.Since))
-		fmt.Fprintf(table, "%s\t%s\t%s\t%.8s\t%s\n", s.Label, s.State, age, s.ID, text.Line(s.Detail, 80))
+		detail := text.Line(cmp.Or(s.Detail, s.Activity), 80)
+		fmt.Fprintf(table, "%s\t%s\t%s\t%.8s\t%s\n", s.Label, s.State, age, s.ID, detail)
 	}
 	printMutes(table, "Muted", status.Mutes)
 	if spaced {
