@@ -88,6 +88,7 @@ func agentTitles() (titles []string) {
 func runApp(cmd *cobra.Command, _ []string) error {
 	// The app outlives the terminal that started it.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP, syscall.SIGPIPE)
+	go greet(cmd.Context())
 	err := app.Run(cmd.Context(), cmd.ErrOrStderr())
 	if errors.Is(err, app.ErrRunning) {
 		fmt.Fprintln(cmd.OutOrStdout(), "Beckon is already running.")

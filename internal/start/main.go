@@ -16,6 +16,7 @@ import (
 func main() {
 	// Ctrl-C reaches the child too, which decides when to end.
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+	fmt.Fprintln(os.Stderr, "Building Beckon into bin. The first build can take a minute or two.")
 	run(build.Command("bin"))
 	run(exec.Command(filepath.Join("bin", "beckon"), os.Args[1:]...))
 }

@@ -1,0 +1,41 @@
+//go:build unix
+
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"golang.org/x/term"
+
+	"beckon/installer"
+	"beckon/internal/control"
+)
+
+// greet says why the terminal stays busy, once this process answers as the app.
+// It may never do so: another Beckon may be running, or may be started in its place.
+func greet(ctx context.Context) {
+	if !term.IsTerminal(int(os.Stdout.Fd())) {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	for ctx.Err() == nil {
+		if info, err := control.About(ctx); err == nil && info.PID == os.Getpid() {
+			fmt.Println(greeting())
+			return
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
+}
+
+func greeting() string {
+	lines := "Beckon is running. Ctrl-C ends it, but closing this terminal does not."
+	if !slices.ContainsFunc(installer.Agents(), func(a installer.Agent) bool { return a.Connected }) {
+		lines += "\nTo connect your agent, choose \"Install Beckon\" in the tray menu."
+	}
+	return lines
+}
