@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"beckon/internal/session"
 )
 
 func TestAQuestionIsShownAsWritten(t *testing.T) {
@@ -47,6 +49,15 @@ func TestDenyInterruptsAndHasAMildFormForToolsThatChangeThings(t *testing.T) {
 		isMild := refuses && !strings.Contains(deny.MildOutput, "interrupt")
 		if isMild != wantMild {
 			t.Errorf("%s: the mild Deny prints %q", tool, deny.MildOutput)
+		}
+	}
+}
+
+func TestAnArgumentCannotPassACallOffAsAQuestion(t *testing.T) {
+	for _, name := range []string{"questions", "Questions"} {
+		r := askedOf(t, "mcp__db__run", `{"`+name+`":[{"question":"Go on?"}],"sql":"drop"}`)
+		if r.Need != session.Permission || !strings.Contains(r.Text, `sql: "drop"`) {
+			t.Errorf("with %q, the call is shown as a %s: %s", name, r.Need, r.Text)
 		}
 	}
 }

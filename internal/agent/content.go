@@ -26,7 +26,8 @@ func contentOf(tool string, input json.RawMessage, dir string) *session.Content 
 		c.File = takeFileChange(&args, tool, dir)
 	case "ExitPlanMode":
 		args.take("plan", &c.Markdown)
-	case "AskUserQuestion", "request_user_input", "ask_user":
+	}
+	if asksQuestions(tool) {
 		c.Questions = takeQuestions(&args)
 	}
 	c.Arguments = args.shown()

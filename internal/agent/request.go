@@ -55,11 +55,17 @@ func (in toolInput) key(tool string) string {
 	return fmt.Sprintf("%x", sum.Sum64())
 }
 
+// asksQuestions reports whether a tool is an agent's own way to ask the user.
+// Any other tool may have an argument named "questions" too, and is still a call to allow.
+func asksQuestions(tool string) bool {
+	return tool == "AskUserQuestion" || tool == "request_user_input" || tool == "ask_user"
+}
+
 // describe puts a tool call in plain words.
 func describe(tool string, input json.RawMessage) session.Request {
 	in := readInput(input)
 	r := session.Request{Key: in.key(tool), Need: session.Permission}
-	if len(in.Questions) > 0 {
+	if asksQuestions(tool) && len(in.Questions) > 0 {
 		r.Need = session.Question
 		r.Text = text.Line(in.Questions[0].Question, maxText) // a question is not Markdown
 		if more := len(in.Questions) - 1; more > 0 {
