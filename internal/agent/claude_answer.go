@@ -20,14 +20,15 @@ const (
 // readOnlyTools change nothing, so that no harm is done if one is aborted.
 var readOnlyTools = []string{"Read", "Glob", "Grep", "WebFetch", "WebSearch"}
 
-// claudeChoices lists the answers that may be given without seeing the terminal.
-func claudeChoices(tool string, raw json.RawMessage) []session.Choice {
+// claudeChoices lists the answers that a banner or the menu may offer. The request has its Verbs already.
+func claudeChoices(r session.Request, raw json.RawMessage) []session.Choice {
+	tool := r.Content.Tool
 	var fields map[string]json.RawMessage
 	if json.Unmarshal(raw, &fields) != nil || tool == "ExitPlanMode" {
 		return nil
 	}
 	if tool == "AskUserQuestion" {
-		return claudeOptions(readInput(raw).Questions, fields)
+		return claudeOptions(r)
 	}
 	if line, complete := callLine(tool, raw); !complete || !text.Evident(line, maxCall) {
 		return []session.Choice{claudeDeny(tool)}
@@ -50,42 +51,35 @@ func claudeDeny(tool string) session.Choice {
 	return deny
 }
 
-func claudeOptions(questions []question, fields map[string]json.RawMessage) (choices []session.Choice) {
-	if len(questions) != 1 {
+// claudeOptions has a choice for each option of one short question. It sends what the inbox would send.
+func claudeOptions(r session.Request) (choices []session.Choice) {
+	if len(r.Content.Questions) != 1 {
 		return nil
 	}
-	q := questions[0]
-	if q.MultiSelect || len(q.Options) > maxOptions || !text.Whole(q.Question, maxQuestion) {
+	query := r.Content.Questions[0]
+	if query.Several || len(query.Options) > maxOptions || !text.Whole(query.Text, maxQuestion) {
 		return nil
 	}
-	for _, option := range q.Options {
-		choice, showable := claudeOption(option)
-		if !showable {
+	for i, option := range query.Options {
+		reply := session.QueryReply{Options: []int{i}}
+		choice, err := decideClaude(r, session.Decision{Verb: session.Reply, Replies: []session.QueryReply{reply}})
+		if err != nil || !fitsOnButton(option) {
 			return nil
 		}
-		// A question ignores a plain allow: it takes its own input back, with the answer added.
-		fields["answers"], _ = json.Marshal(map[string]string{q.Question: choice.Label})
-		choice.Output = claudeDecision(map[string]any{"behavior": "allow", "updatedInput": fields})
+		choice.Label = option.Label
+		choice.Description = text.Line(option.Description, maxDescription)
 		choices = append(choices, choice)
 	}
 	return choices
 }
 
-// claudeOption reads one option, and reports whether Beckon can show everything that the terminal says of it.
-func claudeOption(option map[string]any) (choice session.Choice, showable bool) {
-	for name, value := range option {
-		words, isText := value.(string)
-		switch {
-		case name == "label" && isText && text.Line(words, maxOptionLabel) == words:
-			choice.Label = words
-		case name == "description" && isText && text.Whole(words, maxDescription):
-			choice.Description = text.Line(words, maxDescription)
-		case value != nil && value != "": // too long, or something more, such as a preview
-			return session.Choice{}, false
-		}
-	}
-	choice.Grants = true
-	return choice, choice.Label != ""
+// fitsOnButton reports whether a banner can show everything that the terminal says of an option.
+func fitsOnButton(option session.Option) bool {
+	hasMore := slices.ContainsFunc(option.More, func(more session.Argument) bool {
+		return more.Value != "" && more.Value != "null"
+	})
+	labelFits := option.Label != "" && text.Line(option.Label, maxOptionLabel) == option.Label
+	return !hasMore && labelFits && text.Whole(option.Description, maxDescription)
 }
 
 func claudeDecision(decision map[string]any) string {

@@ -29,7 +29,7 @@ func TestOptionsAreOfferedOnlyWithAllThatTheTerminalSaysOfThem(t *testing.T) {
 	} {
 		input := `{"questions": [{"question": "Go on?", "options": [` + option + `, {"label": "No"}]}]}`
 		var got []string
-		for _, choice := range claudeChoices("AskUserQuestion", json.RawMessage(input)) {
+		for _, choice := range askedOf(t, "AskUserQuestion", input).Choices {
 			got = append(got, choice.Text())
 		}
 		if !slices.Equal(got, want) {
@@ -40,7 +40,7 @@ func TestOptionsAreOfferedOnlyWithAllThatTheTerminalSaysOfThem(t *testing.T) {
 
 func TestDenyInterruptsAndHasAMildFormForToolsThatChangeThings(t *testing.T) {
 	for tool, wantMild := range map[string]bool{"Bash": true, "Write": true, "mcp__db__drop": true, "Read": false} {
-		choices := claudeChoices(tool, json.RawMessage(`{}`))
+		choices := askedOf(t, tool, `{}`).Choices
 		deny := choices[len(choices)-1]
 		if !deny.StopsTurn || !strings.Contains(deny.Output, `"interrupt":true`) {
 			t.Errorf("%s: Deny prints %s", tool, deny.Output)
@@ -58,6 +58,20 @@ func TestAnArgumentCannotPassACallOffAsAQuestion(t *testing.T) {
 		r := askedOf(t, "mcp__db__run", `{"`+name+`":[{"question":"Go on?"}],"sql":"drop"}`)
 		if r.Need != session.Permission || !strings.Contains(r.Text, `sql: "drop"`) {
 			t.Errorf("with %q, the call is shown as a %s: %s", name, r.Need, r.Text)
+		}
+	}
+}
+
+func TestAnAnswerCarriesNoNotesThatTheAgentWrote(t *testing.T) {
+	r := askedOf(t, "AskUserQuestion", `{"questions":[{"question":"Push?","options":[{"label":"Yes"}]}],`+
+		`"annotations":{"Push?":{"notes":"with force"}}}`)
+	fromInbox, err := Default.Decide(r, replies(picks(0)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, choice := range []session.Choice{r.Choices[0], fromInbox} {
+		if !strings.Contains(choice.Output, `"answers":{"Push?":"Yes"}`) || strings.Contains(choice.Output, "force") {
+			t.Errorf("the hook prints %s", choice.Output)
 		}
 	}
 }

@@ -97,6 +97,8 @@ func withAnswers(r session.Request, replies []session.QueryReply) (map[string]js
 	if err := json.Unmarshal(r.Input, &input); err != nil {
 		return nil, err
 	}
+	// The agent can fill these in itself, and would be told that they are the user's own notes.
+	delete(input, "annotations")
 	input["answers"], _ = json.Marshal(answers) // strings always encode
 	return input, nil
 }

@@ -127,8 +127,8 @@ func (p claudePayload) permissionRequest(env map[string]string) session.Event {
 		return e
 	}
 	e.Request.Content.Rule = claudeRule(e.Request.Content)
-	e.Request.Choices = claudeChoices(p.Tool, p.Input)
 	offerVerbs(&e.Request, p.Input)
+	e.Request.Choices = claudeChoices(e.Request, p.Input)
 	return e
 }
 

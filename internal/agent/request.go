@@ -27,10 +27,7 @@ type toolInput struct {
 }
 
 type question struct {
-	Question    string `json:"question"`
-	MultiSelect bool   `json:"multiSelect"`
-	// Options are kept as they came, so that one with a field that Beckon cannot show is noticed.
-	Options []map[string]any `json:"options"`
+	Question string `json:"question"`
 }
 
 func readInput(raw json.RawMessage) (input toolInput) {
