@@ -231,3 +231,25 @@ func TestABannerAllowsAnMCPCallOnlyOnce(t *testing.T) {
 	u.PressButton("Allow")
 	u.awaitButtons(`repository: "blog"`, "Allow", "Deny")
 }
+
+// Claude Code does more than replace one text by another, and the diff has to follow it.
+func TestTheDiffShowsWhatClaudeCodeWrites(t *testing.T) {
+	u, claude := withClaude(t)
+	u.Write("api/a.txt", "# note x\ncheck()\n")
+	u.Write("api/b.txt", "a\r\nb\r\nz\r\na\nb\n")
+	inbox := u.openInbox()
+	edit := func(file, arguments string) string {
+		return fmt.Sprintf(`TOOL Read {"file_path": %[1]q} ;; TOOL Edit {"file_path": %[1]q, %[2]s}`, file, arguments)
+	}
+	claude.Submit(edit("a.txt", `"old_string": " x", "new_string": ""`) + " ;; " +
+		edit("b.txt", `"old_string": "a\nb", "new_string": "c", "replace_all": true`))
+
+	read(inbox, "1 + │ # notecheck()")
+	inbox.Press("a")
+	u.letItAnswer()
+	u.awaitFile("api/a.txt", "# notecheck()\n")
+
+	read(inbox, "1 + │ c", "3 + │ c")
+	inbox.Press("a")
+	u.awaitFile("api/b.txt", "c\r\nz\r\nc\n")
+}

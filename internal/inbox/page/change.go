@@ -47,13 +47,8 @@ func (b *builder) write(written string) {
 }
 
 func (b *builder) edits(edits []session.Edit) {
-	present := b.File.Text
-	// The agent matches and writes such a file's lines as if they ended in LF.
-	crlf := allCRLF(present)
-	if crlf {
-		present = withoutCR(present)
-	}
-	edited, problem := apply(present, edits)
+	present := withoutCR(b.File.Text) // the agent matches every line as if it ended in LF
+	edited, problem := b.apply(present, edits)
 	switch {
 	case b.File.Unknown != "":
 		problem = "The file " + b.File.Unknown
@@ -70,14 +65,16 @@ func (b *builder) edits(edits []session.Edit) {
 		b.note("This is a new file.")
 	case edited == present:
 		b.note("The text stays the same.")
-	case crlf:
+	case allCRLF(b.File.Text):
 		b.note("The file's lines end in CR LF.")
+	case present != b.File.Text:
+		b.note("Some of the file's lines end in CR LF, which is not shown.")
 	}
 	b.diff(present, edited, inFile)
 }
 
 // apply returns the text after the edits, or else the start of a sentence that says why it cannot be known.
-func apply(text string, edits []session.Edit) (edited, problem string) {
+func (b *builder) apply(text string, edits []session.Edit) (edited, problem string) {
 	for _, edit := range edits {
 		matches := strings.Count(text, edit.Old)
 		switch {
@@ -90,9 +87,20 @@ func apply(text string, edits []session.Edit) (edited, problem string) {
 		case len(text)+matches*(len(edit.New)-len(edit.Old)) > maxEdited:
 			return "", "The file would grow too large to compare"
 		}
-		text = strings.ReplaceAll(text, edit.Old, edit.New)
+		replaced := edit.Old
+		if b.takesLineBreak(edit) && strings.Contains(text, edit.Old+"\n") {
+			replaced += "\n"
+		}
+		text = strings.ReplaceAll(text, replaced, edit.New)
 	}
 	return text, ""
+}
+
+// takesLineBreak reports whether an edit also removes a line break that follows its match.
+// Claude Code does so when it deletes text, even if that joins two lines.
+func (b *builder) takesLineBreak(edit session.Edit) bool {
+	byClaude := strings.HasPrefix(b.Item.Session, "claude/")
+	return byClaude && edit.New == "" && edit.Old != "" && !strings.HasSuffix(edit.Old, "\n")
 }
 
 func (b *builder) bareEdits(edits []session.Edit) {
@@ -102,6 +110,9 @@ func (b *builder) bareEdits(edits []session.Edit) {
 		}
 		if edit.All {
 			b.note("This replaces every match.")
+		}
+		if b.takesLineBreak(edit) {
+			b.note("If a line break follows this text, it is removed too.")
 		}
 		if edit.Old == edit.New {
 			b.exact("Stays", edit.Old, styled.Plain)
