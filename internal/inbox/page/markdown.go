@@ -62,6 +62,9 @@ func (d *document) line(i, width int) []styled.Line {
 
 	match := lineStart.FindStringSubmatchIndex(text)
 	start := text[:match[1]]
+	if len(start) > width/2 { // an indent that deep would leave no room for the words
+		return d.paint(i, 0, len(text)).Wrap(width)
+	}
 	if bullet := match[2]; bullet >= 0 {
 		start = start[:bullet] + "• "
 	}

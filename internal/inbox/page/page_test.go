@@ -202,3 +202,13 @@ func BenchmarkLargest(b *testing.B) {
 		})
 	}
 }
+
+func TestADeepIndentLeavesRoomForItsWords(t *testing.T) {
+	const narrowest = 37
+	source := "Steps:\n" + strings.Repeat(" ", 16) + "> > > > 123456789. push"
+	for _, row := range build(session.Content{Markdown: source}, File{}, narrowest).Rows {
+		if row.Width() > narrowest {
+			t.Errorf("the row %q is too wide", row)
+		}
+	}
+}

@@ -51,6 +51,9 @@ func runeWidth(r rune) int {
 	if r < utf8.RuneSelf {
 		return 1
 	}
+	if r >= '㉈' && r <= '㉏' { // the tables give these one column, but glibc, and so tmux, gives them two
+		return 2
+	}
 	return max(ansi.StringWidth(string(r)), ansi.StringWidthWc(string(r)))
 }
 

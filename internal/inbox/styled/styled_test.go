@@ -54,6 +54,7 @@ func TestWrapKeepsEveryCharacter(t *testing.T) {
 		{Text("rm /tmp/ x", Plain).WrapExactly(9), []string{"rm /tmp/·", "x"}},
 		{Text("rm /tmp/xyz", Plain).WrapExactly(8), []string{"rm /tmp/", "xyz"}},
 		{Text("日本語", Plain).Wrap(5), []string{"日本", "語"}},
+		{Text("㉈㉈a", Plain).Wrap(4), []string{"㉈㉈", "a"}},
 		{Text("a\t", Plain).Wrap(9), []string{"a→   "}},
 		{Text("", Plain).Wrap(9), []string{""}},
 	} {
