@@ -97,8 +97,12 @@ func (m *model) answer(key *keystroke, decision session.Decision) {
 	m.sending = answer
 	m.mode = sending
 	id := m.open.item.ID
+	diffIsTrue := m.open.fileCheck()
 	m.do(func() tea.Msg {
 		defer cancel()
+		if decision.Verb.Grants() && !diffIsTrue() {
+			return answerEnded{errFileChanged}
+		}
 		return answerEnded{m.app.Answer(ctx, id, decision, func() { m.send(trustAsked{answer}) })}
 	})
 }
@@ -122,7 +126,9 @@ func (m *model) finishAnswer(err error) {
 		m.listItems()
 	case answer.withdrawn:
 		m.warn("Your answer was withdrawn.")
+		m.readFile()
 	default:
 		m.warn(sentence(err))
+		m.readFile()
 	}
 }

@@ -109,6 +109,8 @@ func (m *model) handle(msg tea.Msg) {
 	case fileSlow:
 		m.giveUpOnFile(msg)
 
+	case tea.FocusMsg: // the window may have come up under keys that were meant for another
+		m.guard()
 	case tea.KeyPressMsg:
 		m.press(msg)
 	case keyAlone:

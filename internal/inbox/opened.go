@@ -1,6 +1,7 @@
 package inbox
 
 import (
+	"errors"
 	"reflect"
 	"slices"
 	"time"
@@ -45,6 +46,11 @@ type (
 	fileSlow struct{ open *opened }
 )
 
+var (
+	hangingFile    = page.File{Unknown: "takes too long to read"}
+	errFileChanged = errors.New("the file has changed, and the diff with it. Read it, then answer")
+)
+
 func (m *model) openItem(item control.Item) {
 	m.open = &opened{item: item, activeAt: m.clock.Now(), draft: newDraft()}
 	if m.offers(session.Reply) {
@@ -85,19 +91,36 @@ func (m *model) readFile() {
 func (m *model) takeFile(msg fileRead) {
 	open := msg.open
 	open.readingFile = false
-	// Once an answer is on its way, the change may be the agent's own.
-	if open != m.open || m.mode == sending || open.file != nil && *open.file == msg.file {
+	isSame := open.file != nil && *open.file == msg.file
+	if open != m.open || isSame {
+		return
+	}
+	if m.mode == sending {
+		// Any other answer may have reached the agent, and then the change is the agent's own.
+		if m.sending.asking && m.sending.verb.Grants() {
+			m.sending.withdraw()
+		}
 		return
 	}
 	if open.file != nil {
-		m.warn("The file has changed, and the diff with it.")
+		m.warn(sentence(errFileChanged))
 	}
 	m.showFile(msg.file)
 }
 
+// fileCheck returns a function, to run off the loop, that reports whether the diff on screen is still true.
+func (o *opened) fileCheck() func() bool {
+	if !o.changesFile() || o.awaitsFile() || *o.file == hangingFile {
+		return func() bool { return true }
+	}
+	path := o.item.Content.File.Path
+	shown := *o.file
+	return func() bool { return page.ReadFile(path) == shown }
+}
+
 func (m *model) giveUpOnFile(msg fileSlow) {
 	if msg.open == m.open && m.open.awaitsFile() {
-		m.showFile(page.File{Unknown: "takes too long to read"})
+		m.showFile(hangingFile)
 	}
 }
 

@@ -23,6 +23,7 @@ func TestNoKeyLandsOnARequestThatHasJustCome(t *testing.T) {
 		"under a moving key": func(u *user) { u.list(old, fresh); u.strike("down") },
 		"after a restart":    func(u *user) { u.send(appGone{}); u.list(old) },
 		"behind the help":    func(u *user) { u.press("?"); u.list(fresh); u.wait(time.Second); u.strike("esc") },
+		"in a raised window": func(u *user) { u.send(tea.FocusMsg{}) },
 		"under the same ID":  func(u *user) { u.list(command("old", "rm -r src")) },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -208,14 +209,7 @@ func TestAnOptionNeedsTheEndOfItsQuestion(t *testing.T) {
 }
 
 func TestADiffFollowsItsFile(t *testing.T) {
-	path := filepath.Join(rig.ShortDir(t), "notes")
-	write := func(text string) {
-		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	write("first\n")
-	item := request("api", session.Content{File: &session.FileChange{Path: path, Written: "new\n"}})
+	item, write := overwrite(t)
 	u := newUser(t, item)
 	u.sees("1 - │ first")
 	write("second\n")
@@ -244,4 +238,43 @@ func TestAFileThatHangsHoldsUpOnlyItsGrant(t *testing.T) {
 	u.sees("only just appeared")
 	u.press("a")
 	u.hasSent(verb("api", session.AllowOnce))
+}
+
+// overwrite is a request to write a file, with a function that changes that file behind the user's back.
+func overwrite(t *testing.T) (item control.Item, write func(text string)) {
+	path := filepath.Join(rig.ShortDir(t), "notes")
+	write = func(text string) {
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write("first\n")
+	return request("api", session.Content{File: &session.FileChange{Path: path, Written: "new\n"}}), write
+}
+
+func TestAGrantIsNotSentForAFileThatHasJustChanged(t *testing.T) {
+	item, write := overwrite(t)
+	u := newUser(t, item)
+	write("second\n")
+	u.press("a")
+	u.hasSent()
+	u.sees("1 - │ second", "The file has changed")
+	u.press("a")
+	u.hasSent(verb("api", session.AllowOnce))
+}
+
+func TestAGrantThatWaitsForConsentIsWithdrawnIfItsFileChanges(t *testing.T) {
+	item, write := overwrite(t)
+	u := newUser(t, item)
+	u.app.consent = make(chan struct{})
+	u.press("a")
+	write("second\n")
+	u.wait(refresh)
+	select {
+	case ended := <-u.messages:
+		u.send(ended)
+	case <-time.After(5 * time.Second):
+	}
+	u.hasSent()
+	u.sees("1 - │ second", "The file has changed")
 }

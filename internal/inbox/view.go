@@ -29,6 +29,7 @@ func (m *model) View() tea.View {
 	}
 	view := tea.NewView(strings.Join(lines, "\n"))
 	view.AltScreen = true
+	view.ReportFocus = true
 	view.WindowTitle = "Beckon inbox"
 	view.MouseMode = tea.MouseModeCellMotion // or the wheel would come as arrows, and move the selection
 	if m.mode == typing && !m.tooSmall() {
