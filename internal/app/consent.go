@@ -48,7 +48,7 @@ func (u *ui) askConsent(checked inboxAnswer, answer control.Answer) (*consentQue
 	}
 	q := &consentQuestion{
 		token:   rand.Text(),
-		starter: checked.inbox.Starter,
+		starter: u.inboxes.ledger.StarterOf(checked.inbox.Caller),
 		item:    answer.Item,
 		result:  make(chan error, 1),
 	}

@@ -80,14 +80,15 @@ func (u *ui) admitInbox(in *openInbox, ticket string) bool {
 	if len(u.inboxes.open) >= maxInboxes {
 		return false
 	}
-	in.Starter = u.inboxes.ledger.Admit(in.Caller, ticket, u.now)
+	u.inboxes.ledger.Admit(in.Caller, ticket, u.now)
 	if ticket != "" && in.Barred == "" {
 		in.toReview = u.inboxes.toReview
 		u.inboxes.toReview = ""
 		u.inboxes.openingSince = time.Time{}
 	}
 	u.inboxes.open = append(u.inboxes.open, in)
-	u.log.Info("an inbox opened", "pid", in.Process.PID, "starter", in.Starter.Name, "barred", in.Barred)
+	starter := u.inboxes.ledger.StarterOf(in.Caller)
+	u.log.Info("an inbox opened", "pid", in.Process.PID, "starter", starter.Name, "barred", in.Barred)
 	return true
 }
 

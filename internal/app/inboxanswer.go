@@ -79,7 +79,7 @@ func (u *ui) answerFromInbox(r responder, argument string) error {
 	)
 	err = u.try(func() (err error) {
 		checked, err = u.checkInboxAnswer(from.Process, answer)
-		if err == nil && !u.inboxes.ledger.HasConsent(checked.inbox.Starter) {
+		if err == nil && !u.inboxes.ledger.HasConsent(checked.inbox.Caller) {
 			question, err = u.askConsent(checked, answer)
 		}
 		return err
@@ -115,7 +115,7 @@ func (u *ui) deliverInboxAnswer(
 		switch {
 		case err != nil:
 			return err
-		case !u.inboxes.ledger.HasConsent(checked.inbox.Starter):
+		case !u.inboxes.ledger.HasConsent(checked.inbox.Caller):
 			return errNoConsent
 		case !u.source.Answer(checked.request.Token, outputFor(checked.session, checked.choice)):
 			return errRequestOver

@@ -18,6 +18,7 @@ var onRequest = Starter{Name: "beckon inbox --window"}
 type Ledger struct {
 	consents map[Starter]bool
 	tickets  map[string]*ticket
+	opened   map[session.Process]Starter // the inboxes that have shown a good ticket
 }
 
 // A ticket goes on the command line of an inbox that the app opens.
@@ -43,28 +44,38 @@ func (l *Ledger) Issue(byButton bool, now time.Time) string {
 	return code
 }
 
-// Admit takes the ticket that a caller shows, if any, and returns the starter that the caller counts under.
-func (l *Ledger) Admit(c Caller, code string, now time.Time) Starter {
+// Admit takes the ticket that a caller shows, if any.
+func (l *Ledger) Admit(c Caller, code string, now time.Time) {
 	t := l.tickets[code]
 	if t == nil || now.Sub(t.issued) > ticketLife || c.Barred != "" {
-		return c.Starter
+		return
 	}
 	if t.holder != (session.Process{}) && t.holder != c.Process {
 		// Any program can read a command line. One of the two has copied the ticket, and nothing says which.
-		delete(l.consents, opened(t.holder))
+		delete(l.opened, t.holder)
 		delete(l.consents, onRequest)
 		delete(l.tickets, code)
-		return c.Starter
+		return
 	}
 	t.holder = c.Process
-	if !t.byButton {
-		return onRequest
+	starter := onRequest
+	if t.byButton {
+		starter = Starter{Process: c.Process, Name: "Beckon"}
+		l.Consent(starter)
 	}
-	l.Consent(opened(c.Process))
-	return opened(c.Process)
+	if l.opened == nil {
+		l.opened = map[session.Process]Starter{}
+	}
+	l.opened[c.Process] = starter
 }
 
-func opened(inbox session.Process) Starter { return Starter{Process: inbox, Name: "Beckon"} }
+// StarterOf returns the starter that a caller counts under now.
+func (l *Ledger) StarterOf(c Caller) Starter {
+	if starter, found := l.opened[c.Process]; found {
+		return starter
+	}
+	return c.Starter
+}
 
 // Consent lets the inboxes of a starter answer.
 func (l *Ledger) Consent(s Starter) {
@@ -74,5 +85,5 @@ func (l *Ledger) Consent(s Starter) {
 	l.consents[s] = true
 }
 
-// HasConsent reports whether the inboxes of a starter may answer.
-func (l *Ledger) HasConsent(s Starter) bool { return l.consents[s] }
+// HasConsent reports whether the user has let a caller answer.
+func (l *Ledger) HasConsent(c Caller) bool { return l.consents[l.StarterOf(c)] }

@@ -31,30 +31,39 @@ func TestATicketFromAButtonServesOneInboxWithinAMinute(t *testing.T) {
 		"under an agent": {barred, true, "", 0, false},
 	} {
 		var l Ledger
-		starter := l.Admit(c.caller, l.Issue(c.byButton, noon)+c.suffix, noon.Add(c.after))
-		if l.HasConsent(starter) != c.want {
+		l.Admit(c.caller, l.Issue(c.byButton, noon)+c.suffix, noon.Add(c.after))
+		if l.HasConsent(c.caller) != c.want {
 			t.Errorf("%s: the inbox may answer: %v", name, !c.want)
 		}
 	}
 }
 
 func TestATicketThatTwoShowServesNeither(t *testing.T) {
-	var l Ledger
-	code := l.Issue(true, noon)
-	first := l.Admit(inbox(1), code, noon)
-	second := l.Admit(inbox(2), code, noon)
-	if l.HasConsent(first) || l.HasConsent(second) {
-		t.Error("one of them may answer")
+	for _, byButton := range []bool{true, false} {
+		var l Ledger
+		code := l.Issue(byButton, noon)
+		l.Admit(inbox(1), code, noon)
+		l.Admit(inbox(2), code, noon)
+
+		// Nor do they share the consent that a later window gets.
+		l.Admit(inbox(3), l.Issue(false, noon), noon)
+		l.Consent(l.StarterOf(inbox(3)))
+		if l.HasConsent(inbox(1)) || l.HasConsent(inbox(2)) {
+			t.Errorf("by a button: %v; one of them may answer", byButton)
+		}
 	}
 }
 
 func TestWindowsThatAHotkeyOpensAskOnce(t *testing.T) {
 	var l Ledger
-	l.Consent(l.Admit(inbox(1), l.Issue(false, noon), noon))
-	if !l.HasConsent(l.Admit(inbox(2), l.Issue(false, noon), noon)) {
+	l.Admit(inbox(1), l.Issue(false, noon), noon)
+	l.Consent(l.StarterOf(inbox(1)))
+	l.Admit(inbox(2), l.Issue(false, noon), noon)
+	if !l.HasConsent(inbox(2)) {
 		t.Error("the second window must ask again")
 	}
-	if l.HasConsent(l.Admit(inbox(3), "", noon)) {
+	l.Admit(inbox(3), "", noon)
+	if l.HasConsent(inbox(3)) {
 		t.Error("an inbox with no ticket shares their consent")
 	}
 }
