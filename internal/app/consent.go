@@ -54,19 +54,20 @@ func (u *ui) askConsent(checked inboxAnswer, answer control.Answer) (*consentQue
 	}
 	yes := action.New(action.Consent, q.token)
 	no := action.New(action.NoConsent, q.token)
-	wish := fmt.Sprintf("An inbox from %s wants to %s of %s.",
+	wish := fmt.Sprintf("An inbox from %s wants to %s of %s",
 		q.starter.Name, verbPhrases[answer.Decision.Verb], checked.session.Names.Project)
 	q.banner = notify.Banner{
 		ID:      action.New(action.ConsentAgain, ""),
 		Title:   "Did you just answer in the inbox?",
-		Body:    wish + " If that was not you, press No.",
+		Body:    wish + ", and to answer from now on. If that was not you, press No.",
 		Sticky:  true,
 		Buttons: []notify.Button{{Key: yes, Label: consentLabel}, {Key: no, Label: "No"}},
 	}
 	u.inboxes.question = q
 	u.problems = append(u.problems,
 		menu.Problem{ID: q.banner.ID, Label: wish},
-		menu.Problem{ID: q.banner.ID, Label: consentLabel, Action: yes},
+		menu.Problem{ID: q.banner.ID, Label: consentLabel + " from now on", Action: yes},
+		menu.Problem{ID: q.banner.ID, Label: "Do not let it", Action: no},
 	)
 	u.stale = true
 	u.notifier.Show(q.banner)

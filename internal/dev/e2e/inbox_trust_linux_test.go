@@ -105,7 +105,7 @@ func TestConsentCoversAShellsInboxesButNoOtherProgram(t *testing.T) {
 	claude.Submit("BASH touch first ;; BASH touch second ;; BASH touch third")
 	read(shell, "touch first")
 	shell.Press("a")
-	u.AwaitBanner(consentBanner, "bash")
+	u.AwaitBanner(consentBanner, "bash", "from now on")
 	u.AwaitRow("Let it answer")
 	readRequest()
 	u.ClickRow("Let it answer")
@@ -126,8 +126,12 @@ func TestConsentCoversAShellsInboxesButNoOtherProgram(t *testing.T) {
 	other := u.openInbox()
 	read(other, "touch third")
 	other.Press("a")
-	u.AwaitBanner(consentBanner)
+	u.AwaitRow("Do not let it")
+	u.ClickRow("Do not let it")
+	read(other, "was not allowed to answer")
+	other.Press("a")
+	other.Await("Let it answer")
 	claude.Press("Escape") // which ends the question too
-	other.Await("the request is over")
+	other.Await("The request is over")
 	u.AwaitNoBanner()
 }
