@@ -3,6 +3,8 @@ package agent
 import (
 	"encoding/json"
 	"slices"
+	"strings"
+	"unicode"
 
 	"beckon/internal/session"
 	"beckon/internal/text"
@@ -57,7 +59,7 @@ func claudeOptions(r session.Request) (choices []session.Choice) {
 		return nil
 	}
 	query := r.Content.Questions[0]
-	if query.Several || len(query.Options) > maxOptions || !text.Whole(query.Text, maxQuestion) {
+	if query.Several || len(query.Options) > maxOptions || !isLegible(query.Text, maxQuestion) {
 		return nil
 	}
 	for i, option := range query.Options {
@@ -78,8 +80,16 @@ func fitsOnButton(option session.Option) bool {
 	hasMore := slices.ContainsFunc(option.More, func(more session.Argument) bool {
 		return more.Value != "" && more.Value != "null"
 	})
-	labelFits := option.Label != "" && text.Line(option.Label, maxOptionLabel) == option.Label
-	return !hasMore && labelFits && text.Whole(option.Description, maxDescription)
+	label := text.Line(option.Label, maxOptionLabel)
+	labelFits := label != "" && label == option.Label && isLegible(label, maxOptionLabel)
+	return !hasMore && labelFits && isLegible(option.Description, maxDescription)
+}
+
+// isLegible reports whether prose fits a limit, and holds no characters that the agent reads but a banner hides.
+// The two joiners pass, because some scripts and emoji are spelled with them.
+func isLegible(words string, limit int) bool {
+	isHidden := func(r rune) bool { return unicode.Is(unicode.Cf, r) && !unicode.Is(unicode.Join_Control, r) }
+	return text.Whole(words, limit) && !strings.ContainsFunc(words, isHidden)
 }
 
 func claudeDecision(decision map[string]any) string {

@@ -25,6 +25,8 @@ func TestOptionsAreOfferedOnlyWithAllThatTheTerminalSaysOfThem(t *testing.T) {
 		`{"label": "Yes", "description": ["a list"]}`:                         nil,
 		`{"label": "Yes", "description": "keep \u202e eteled"}`:               nil,
 		`{"label": "Yes", "description": "` + strings.Repeat("x", 201) + `"}`: nil,
+		`{"label": "Yes\udb40\udc41"}`:                                        nil,
+		`{"label": "Yes", "description": "keep\u200b"}`:                       nil,
 		`{"description": "No label"}`:                                         nil,
 	} {
 		input := `{"questions": [{"question": "Go on?", "options": [` + option + `, {"label": "No"}]}]}`
