@@ -73,6 +73,15 @@ func decideClaude(r session.Request, d session.Decision) (session.Choice, error)
 	return session.Choice{Grants: true, Output: claudeDecision(decision)}, nil
 }
 
+// PlanFile returns the path of the file that holds a request's plan, or "".
+// Claude Code takes the plan from that file once it is approved, whatever text the approval repeats.
+func PlanFile(r session.Request) string {
+	if r.Need != session.Plan || r.Content == nil {
+		return ""
+	}
+	return r.Content.Argument("planFilePath")
+}
+
 // planAlone returns a plan's input without the permissions that the agent asks for along with it.
 func planAlone(raw []byte) (input map[string]json.RawMessage, err error) {
 	err = json.Unmarshal(raw, &input)

@@ -3,7 +3,10 @@ package app
 import (
 	"encoding/json"
 	"errors"
+	"io/fs"
+	"os"
 	"slices"
+	"strings"
 
 	"beckon/internal/agent"
 	"beckon/internal/control"
@@ -18,6 +21,7 @@ var (
 	errHidden       = errors.New("details are hidden, so nothing can be granted")
 	errScreenLocked = errors.New("the screen is locked")
 	errWithdrawn    = errors.New("the answer was withdrawn")
+	errPlanChanged  = errors.New("the plan's file has changed since it was shown, so approve it in its own terminal")
 	errNoConsent    = errors.New("this inbox was not allowed to answer")
 )
 
@@ -89,7 +93,7 @@ func (u *ui) answerFromInbox(r responder, argument string) error {
 		err = u.awaitConsent(r, question, withdrawn)
 	}
 	if err == nil {
-		err = u.deliverInboxAnswer(from.Process, answer, checked.choice, withdrawn)
+		err = u.deliverInboxAnswer(from.Process, answer, checked, withdrawn)
 	}
 	if err != nil {
 		u.log.Info("ignored an inbox's answer", "pid", from.PID, "reason", err)
@@ -99,12 +103,15 @@ func (u *ui) answerFromInbox(r responder, argument string) error {
 
 // deliverInboxAnswer learns what takes time to learn, and then checks everything again. It runs off the loop.
 func (u *ui) deliverInboxAnswer(
-	from session.Process, answer control.Answer, choice session.Choice, withdrawn <-chan struct{},
+	from session.Process, answer control.Answer, earlier inboxAnswer, withdrawn <-chan struct{},
 ) error {
 	if u.desktop.Presence(u.ctx).Locked {
 		return errScreenLocked
 	}
-	u.awaitTerminal(choice)
+	if earlier.choice.Grants && planHasChanged(earlier.request) {
+		return errPlanChanged
+	}
+	u.awaitTerminal(earlier.choice)
 	return u.try(func() error {
 		select {
 		case <-withdrawn:
@@ -124,6 +131,23 @@ func (u *ui) deliverInboxAnswer(
 		u.log.Info("answered in an inbox", "session", checked.session.Key, "verb", answer.Decision.Verb)
 		return nil
 	})
+}
+
+// planHasChanged reports whether a plan's file holds other words than its request does. It runs off the loop.
+func planHasChanged(r session.Request) bool {
+	path := agent.PlanFile(r)
+	if path == "" {
+		return false
+	}
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false
+	}
+	if err != nil || !info.Mode().IsRegular() || info.Size() > session.MaxContent {
+		return true
+	}
+	plan, err := os.ReadFile(path)
+	return err != nil || !slices.Equal(strings.Fields(string(plan)), strings.Fields(r.Content.Markdown))
 }
 
 // try returns the error of work that it runs on the loop.

@@ -151,6 +151,24 @@ func TestTheInboxAnswersQuestionsAndApprovesAPlan(t *testing.T) {
 	u.AwaitBanner(asks, "after") // the approval has not switched to accepting edits
 }
 
+func TestAPlanThatChangesOnDiskIsNotApproved(t *testing.T) {
+	u, claude := withClaude(t, "--permission-mode", "plan")
+	inbox := u.openInbox()
+	claude.Submit("WRITE {plan} ;; PLAN")
+	read(inbox, "planFilePath", "hello")
+	inbox.Press("a")
+	inbox.Await("Let it answer")
+
+	plans, _ := filepath.Glob(filepath.Join(u.Home, ".claude", "plans", "*.md"))
+	if len(plans) != 1 {
+		t.Fatalf("the plans are %q", plans)
+	}
+	u.Write(filepath.Join(".claude", "plans", filepath.Base(plans[0])), "Something else\n")
+	u.letItAnswer()
+	inbox.Await("The plan's file has changed")
+	u.awaitState("api", "waiting")
+}
+
 func TestReviewOpensAnInboxThatMayAnswerAndThenRaisesIt(t *testing.T) {
 	u := newDesktopUser(t)
 	u.Env = append(u.Env, "TERMINAL=xterm")
