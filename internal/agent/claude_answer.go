@@ -25,8 +25,8 @@ var readOnlyTools = []string{"Read", "Glob", "Grep", "WebFetch", "WebSearch"}
 // claudeChoices lists the answers that a banner or the menu may offer. The request has its Verbs already.
 func claudeChoices(r session.Request, raw json.RawMessage) []session.Choice {
 	tool := r.Content.Tool
-	var fields map[string]json.RawMessage
-	if json.Unmarshal(raw, &fields) != nil || tool == "ExitPlanMode" {
+	isObject := json.Unmarshal(raw, new(map[string]json.RawMessage)) == nil
+	if !isObject || tool == "ExitPlanMode" {
 		return nil
 	}
 	if tool == "AskUserQuestion" {

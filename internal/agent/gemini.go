@@ -86,11 +86,13 @@ func translateGemini(payload []byte, env map[string]string) (session.Event, erro
 	case p.Event == "Notification" && p.Notification == "ToolPermission":
 		p.notification(&e)
 	case p.Event == "AfterTool":
-		e.Kind, e.Request.Key = session.Progressed, geminiKey(p.Tool, readInput(p.Input))
+		e.Kind = session.Progressed
+		e.Request.Key = geminiKey(p.Tool, readInput(p.Input))
 	case p.Event == "AfterAgent":
 		e = reply(strings.TrimPrefix(p.Reply, "[no response text]"))
 	case p.Event == "SessionEnd" && p.Reason == "clear":
-		e.Kind, e.Ending = session.Closed, session.Replaced
+		e.Kind = session.Closed
+		e.Ending = session.Replaced
 	case p.Event == "SessionEnd": // /quit and a closed terminal look alike
 		e.Kind = session.Closed
 	}
@@ -126,11 +128,14 @@ func (p geminiPayload) notification(e *session.Event) {
 		e.Request.Content = contentOf("Shell", p.Details, p.Cwd)
 		e.Command = d.Command
 	case "ask_user":
-		e.Kind, e.Need = session.Notified, session.Question
+		e.Kind = session.Notified
+		e.Need = session.Question
 	case "exit_plan_mode":
-		e.Kind, e.Need = session.Notified, session.Plan
+		e.Kind = session.Notified
+		e.Need = session.Plan
 	default:
-		e.Kind, e.Need = session.Notified, session.Permission
+		e.Kind = session.Notified
+		e.Need = session.Permission
 		e.Text = text.Line(text.Join(d.Title, cmp.Or(d.FilePath, strings.Join(d.URLs, " "), d.ToolName)), maxText)
 		e.Content = contentOf(d.Title, p.Details, p.Cwd)
 		if d.Type == "edit" && !e.Content.TooLarge && filepath.IsAbs(d.FilePath) {

@@ -56,7 +56,7 @@ func (u *ui) checkInboxAnswer(from session.Process, answer control.Answer) (inbo
 }
 
 // heldRequest finds the request of an item, if its hook still waits for an answer.
-func (u *ui) heldRequest(item string) (s session.Session, r session.Request, held bool) {
+func (u *ui) heldRequest(item string) (_ session.Session, _ session.Request, held bool) {
 	for _, s := range u.board.Sessions() {
 		for _, r := range s.Requests {
 			if requestItemID(s, r) == item {
@@ -64,7 +64,7 @@ func (u *ui) heldRequest(item string) (s session.Session, r session.Request, hel
 			}
 		}
 	}
-	return s, r, false
+	return session.Session{}, session.Request{}, false
 }
 
 // answerFromInbox serves an inbox's answer, asking the user first if need be. It runs off the loop.

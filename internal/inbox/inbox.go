@@ -31,12 +31,8 @@ type App interface {
 // retryAfter is the pause before the inbox looks for the app again.
 const retryAfter = 500 * time.Millisecond
 
-// Run shows the inbox on the terminal until the user quits or ctx ends.
-func Run(ctx context.Context, app App) error {
-	return run(ctx, app)
-}
-
-func run(ctx context.Context, app App, options ...tea.ProgramOption) error {
+// Run shows the inbox on the terminal until the user quits or ctx ends. The options are for tests.
+func Run(ctx context.Context, app App, options ...tea.ProgramOption) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel() // withdraws an answer that still waits
 

@@ -63,7 +63,7 @@ func TestRunFindsTheAppAgainAndQuits(t *testing.T) {
 	var screen recorder
 	ended := make(chan error)
 	terminal := []tea.ProgramOption{tea.WithInput(input), tea.WithOutput(&screen), tea.WithWindowSize(80, 24)}
-	go func() { ended <- run(t.Context(), &restartingApp{}, terminal...) }()
+	go func() { ended <- Run(t.Context(), &restartingApp{}, terminal...) }()
 	rig.Eventually(t, "the reply", func() bool { return screen.has("reply") })
 	if _, err := keys.Write([]byte("q")); err != nil {
 		t.Fatal(err)
