@@ -49,9 +49,9 @@ func (a *Alerts) expectAbsence() {
 }
 
 // NeedIdleCheck reports whether ObserveIdle should now hear the idle time.
-// As a rule the user has not left, and the idle time alone shows that, at far less cost than a focus check.
+// Usually the user is still there. The idle time alone shows that, and costs far less than a focus check.
 func (a *Alerts) NeedIdleCheck(now time.Time) bool {
-	if !a.HasEpisodes() || a.idleCheckAt.IsZero() || a.idleCheckAt.After(now) {
+	if !a.HasEpisodes() || !deadline.Reached(a.idleCheckAt, now) {
 		return false
 	}
 	a.idleCheckAt = time.Time{}
@@ -72,10 +72,8 @@ func (a *Alerts) Next() time.Time {
 	if !a.HasEpisodes() {
 		return time.Time{}
 	}
-	next := deadline.Earliest(a.checkAllAt, a.checks.Next())
-	next = deadline.Earliest(next, a.focusDeadlines.Next())
-	next = deadline.Earliest(next, a.idleCheckAt)
-	return deadline.Earliest(next, a.advanced.Add(clockCheck))
+	sleepCheckAt := a.advanced.Add(clockCheck)
+	return deadline.Earliest(a.checkAllAt, a.checks.Next(), a.focusDeadlines.Next(), a.idleCheckAt, sleepCheckAt)
 }
 
 // Advance does what was waiting for time to pass.
@@ -88,8 +86,7 @@ func (a *Alerts) Advance(now time.Time) {
 	a.advanced = now
 
 	episodeIsDue := len(a.checks.Due(now)) > 0
-	allAreDue := !a.checkAllAt.IsZero() && !a.checkAllAt.After(now)
-	if episodeIsDue || allAreDue || hasSlept {
+	if episodeIsDue || deadline.Reached(a.checkAllAt, now) || hasSlept {
 		a.checkAllAt = time.Time{}
 		a.checkDue = a.HasEpisodes()
 	}
@@ -97,9 +94,8 @@ func (a *Alerts) Advance(now time.Time) {
 
 // schedule sets the first time at which an episode's alerts could change if no event came.
 func (a *Alerts) schedule(e *episode, now time.Time) {
-	next := deadline.Earliest(a.nextLook(e, now), a.nextAbsence(e, now))
-	next = deadline.Earliest(next, a.nextReminder(e, now))
-	if !next.IsZero() && !next.After(now) {
+	next := deadline.Earliest(a.nextLook(e, now), a.nextAbsence(e, now), a.nextReminder(e, now))
+	if deadline.Reached(next, now) {
 		next = now.Add(pollEvery) // what is known of the user is out of date
 	}
 	a.checks.Set(e, next)
@@ -108,7 +104,8 @@ func (a *Alerts) schedule(e *episode, now time.Time) {
 // nextLook is when the pane could begin or cease to be watched.
 func (a *Alerts) nextLook(e *episode, now time.Time) time.Time {
 	awaitsMove := e.watched && e.State != session.Waiting
-	switch atKeyboard := AtKeyboard(a.presence); {
+	atKeyboard := AtKeyboard(a.presence)
+	switch {
 	case atKeyboard && (e.unsteady || awaitsMove):
 		return a.observed.Add(pollEvery)
 	case atKeyboard && e.watched:

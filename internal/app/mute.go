@@ -72,12 +72,12 @@ func (u *ui) nextMuteEdges() muteEdges {
 // advanceMutes applies the settings anew when a mute ends, and when the quiet hours begin or end.
 func (u *ui) advanceMutes(clock *deadline.Clock) {
 	next := deadline.Earliest(u.muteEdges.muteEnd, u.muteEdges.quietHours)
-	if !next.IsZero() && !u.now.Before(next) {
+	if deadline.Reached(next, u.now) {
 		u.applySettings()
 	}
-	clock.Next = deadline.Earliest(clock.Next, u.muteEdges.quietHours)
-	if end := u.muteEdges.muteEnd; !end.IsZero() {
-		clock.Next = deadline.Earliest(clock.Next, deadline.Earliest(end, u.now.Add(sleepCheck)))
+	clock.Next = deadline.Earliest(clock.Next, u.muteEdges.muteEnd, u.muteEdges.quietHours)
+	if !u.muteEdges.muteEnd.IsZero() {
+		clock.Next = deadline.Earliest(clock.Next, u.now.Add(sleepCheck))
 	}
 }
 

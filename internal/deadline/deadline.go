@@ -49,13 +49,18 @@ func (c *Clock) Passed(deadline time.Time) bool {
 	return false
 }
 
-// Earliest returns the earlier time, taking the zero time as never.
-func Earliest(a, b time.Time) time.Time {
-	if a.IsZero() || (!b.IsZero() && b.Before(a)) {
-		return b
+// Earliest returns the earliest of the times, taking the zero time as never.
+func Earliest(times ...time.Time) (earliest time.Time) {
+	for _, t := range times {
+		if !t.IsZero() && (earliest.IsZero() || t.Before(earliest)) {
+			earliest = t
+		}
 	}
-	return a
+	return earliest
 }
+
+// Reached reports whether a deadline has come, taking the zero time as never.
+func Reached(deadline, now time.Time) bool { return !deadline.IsZero() && !deadline.After(now) }
 
 type entry[T comparable] struct {
 	item T

@@ -3,6 +3,8 @@ package session
 import (
 	"slices"
 	"time"
+
+	"beckon/internal/deadline"
 )
 
 // Scope is how much a mute covers.
@@ -29,7 +31,7 @@ func (m Mute) For(span time.Duration, now time.Time) Mute {
 }
 
 // Over reports whether the mute's time is up.
-func (m Mute) Over(now time.Time) bool { return !m.Until.IsZero() && !now.Before(m.Until) }
+func (m Mute) Over(now time.Time) bool { return deadline.Reached(m.Until, now) }
 
 // Covers reports whether the session is within the mute's scope.
 func (m Mute) Covers(s Session) bool {
