@@ -37,11 +37,11 @@ type episode struct {
 	session.Session
 	arrived time.Time
 
-	focusKnown bool // the desktop has said whether its pane is watched
-	focusLate  bool // the desktop took too long to say
-	watched    bool
-	unsteady   bool   // as in session.Sight
-	suppressed Reason // why it is never to be announced, or ""
+	focusKnown   bool // the desktop has said whether its pane is watched
+	focusLate    bool // the desktop took too long to say
+	watched      bool
+	needsPolling bool   // as in session.Sight
+	suppressed   Reason // why it is never to be announced, or ""
 
 	hereID    string    // of the Here alert that tells of it now, or ""
 	content   string    // what that alert says and offers

@@ -57,7 +57,7 @@ func (a *Alerts) Observe(p session.Presence, sessions []session.Session, sights 
 		}
 		e.focusKnown = true
 		e.watched = watched
-		e.unsteady = sights[i].Unsteady
+		e.needsPolling = sights[i].NeedsPolling
 		a.focusDeadlines.Set(e, time.Time{})
 		a.consider(e, now)
 	}

@@ -106,7 +106,7 @@ func (a *Alerts) nextLook(e *episode, now time.Time) time.Time {
 	awaitsMove := e.watched && e.State != session.Waiting
 	atKeyboard := AtKeyboard(a.presence)
 	switch {
-	case atKeyboard && (e.unsteady || awaitsMove):
+	case atKeyboard && (e.needsPolling || awaitsMove):
 		return a.observed.Add(pollEvery)
 	case atKeyboard && e.watched:
 		return a.observed.Add(session.KeyboardIdle - a.presence.Idle)

@@ -104,14 +104,14 @@ func (u *ui) dismiss(key string) {
 func unreachableBanner(s session.Session, label string, err error) notify.Banner {
 	reason := err.Error()
 	var command string
-	var inSight bool
+	var inTerminal bool
 	if unreachable, ok := errors.AsType[*focus.Unreachable](err); ok {
 		reason = unreachable.Reason
 		command = unreachable.Command
-		inSight = unreachable.InSight
+		inTerminal = unreachable.InTerminal
 	}
 	// A session in a terminal that hangs or hides it still runs, and to resume it would start a second one.
-	stillRuns := (query.IsHung(err) || inSight) && !s.Ended
+	stillRuns := (query.IsHung(err) || inTerminal) && !s.Ended
 	if a := agent.Named(s.Origin.Agent); a != nil && command == "" && !stillRuns {
 		command = a.ResumeCommand(s.Origin.ID)
 	}

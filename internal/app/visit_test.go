@@ -21,7 +21,7 @@ func TestTheBannerAboutASessionThatCannotBeReached(t *testing.T) {
 	}{
 		{&focus.Unreachable{Reason: "its terminal is closed"}, true, "Its terminal is closed." + resume},
 		{&focus.Unreachable{Reason: "iTerm2 did not select its tab"}, true, "iTerm2 did not select its tab." + resume},
-		{&focus.Unreachable{Reason: "it is in a workspace", InSight: true}, false, "It is in a workspace."},
+		{&focus.Unreachable{Reason: "it is in a workspace", InTerminal: true}, false, "It is in a workspace."},
 		{&focus.Unreachable{Reason: hung.Error(), Cause: hung}, false, "tmux did not answer."},
 		{&focus.Unreachable{Reason: hung.Error(), Cause: hung}, true, "tmux did not answer." + resume},
 	} {

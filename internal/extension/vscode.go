@@ -93,9 +93,9 @@ func (e installedEditor) remove(ctx context.Context) error {
 func (e installedEditor) change(ctx context.Context, wanted State, args ...string) error {
 	ctx, cancel := context.WithTimeout(ctx, editorTimeout)
 	defer cancel()
-	cmd := query.Command(ctx, e.program, append([]string{"--extensions-dir", "extensions"}, args...)...)
+	vars := []string{"VSCODE_CWD=" + e.data} // an inherited value would override the real folder
+	cmd := query.Command(ctx, vars, e.program, append([]string{"--extensions-dir", "extensions"}, args...)...)
 	cmd.Dir = e.data
-	cmd.Env = append(cmd.Env, "VSCODE_CWD="+e.data) // a value that is inherited would count over the real folder
 	printed, err := cmd.CombinedOutput()
 	if e.state() == wanted {
 		return nil

@@ -15,9 +15,8 @@ import (
 
 // Watched looks once, and reports for each target whether its own pane has the keyboard.
 func Watched(ctx context.Context, targets []Target) []bool {
-	var once *Watcher
 	watched := make([]bool, len(targets))
-	for i, sight := range once.Look(ctx, targets) {
+	for i, sight := range noWatcher.Look(ctx, targets) {
 		watched[i] = sight.Watched
 	}
 	return watched

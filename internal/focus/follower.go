@@ -29,10 +29,12 @@ func (f *follower) run(ctx context.Context, env query.Env) {
 	for {
 		began := time.Now()
 		err := f.listen(ctx, env)
-		if f.listening.Swap(false) && ctx.Err() == nil {
+		wasListening := f.listening.Swap(false)
+		if wasListening && ctx.Err() == nil {
 			slog.Warn("lost the desktop's events, and will connect again", "error", err)
 			f.changed()
-			if pause == longestRetry || time.Since(began) > time.Minute {
+			isFlapping := pause < longestRetry && time.Since(began) <= time.Minute
+			if !isFlapping {
 				pause = firstRetry
 			}
 		}

@@ -122,8 +122,7 @@ func frontPane(ctx context.Context, cache *query.Cache, panes []proc.Info) sessi
 	for i, pane := range panes {
 		targets[i].Place = Locate(pane.PID, nil)
 	}
-	var once *Watcher
-	looks := once.lookAtEach(ctx, cache, targets)
+	looks := noWatcher.lookAtEach(ctx, cache, targets)
 
 	var watched, typed []session.Process
 	for i, pane := range panes {

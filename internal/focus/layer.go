@@ -38,7 +38,7 @@ func firstLayer(ctx context.Context, cache *query.Cache, t Target) (layer, error
 	return layer{Host: host}, nil
 }
 
-// holds reports whether that is the first process of the pane or tab that this layer leads to.
+// holds reports whether the session runs in the pane or tab that has this first process.
 func (l layer) holds(pane session.Process) bool {
 	return slices.ContainsFunc(l.Ancestors, func(p proc.Info) bool { return p.Process == pane })
 }
@@ -83,4 +83,20 @@ func (l layer) throughBestClient(ctx context.Context, pane terminal.Pane) (layer
 		}
 	}
 	return layer{}, false
+}
+
+// outermost walks out through each multiplexer's best client, and returns the terminal at the end.
+func (l layer) outermost(ctx context.Context) (layer, bool) {
+	if l.Multiplexer == nil {
+		return l, true
+	}
+	pane, err := l.Pane(ctx)
+	if err != nil {
+		return layer{}, false
+	}
+	outer, ok := l.throughBestClient(ctx, pane)
+	if !ok {
+		return layer{}, false
+	}
+	return outer.outermost(ctx)
 }

@@ -20,7 +20,7 @@ func Raise(ctx context.Context, t Target) error {
 }
 
 // SelectPane selects the session's pane in its multiplexer, and asks nothing of a desktop.
-// It selects the tab of an editor too, since the window of that may be on the user's machine.
+// It also selects the tab in an editor, whose window may be on the user's machine.
 func SelectPane(ctx context.Context, place session.Place) error {
 	ctx, cache, cancel := query.Start(ctx, query.RaiseLimit)
 	defer cancel()
@@ -77,8 +77,8 @@ func (l layer) raise(ctx context.Context) error {
 		tabErr = l.selectTab(ctx)
 	}
 	if err := l.raiseWindow(ctx); err != nil {
-		if hidden, ok := errors.AsType[*Unreachable](tabErr); ok && hidden.InSight {
-			return hidden // which is why no window shows it
+		if hidden, ok := errors.AsType[*Unreachable](tabErr); ok && hidden.InTerminal {
+			return hidden // the terminal hides the tab, which explains why no window was found
 		}
 		return err
 	}
@@ -115,7 +115,8 @@ func (l layer) selectTab(ctx context.Context) error {
 // raiseWindow tries the ways to the terminal's window, surest first.
 func (l layer) raiseWindow(ctx context.Context) error {
 	if l.Terminal.Editor {
-		switch err := l.RaiseByExtension(ctx); {
+		err := l.RaiseByExtension(ctx)
+		switch {
 		case err == nil:
 			return nil
 		case !errors.Is(err, terminal.ErrNoControl):

@@ -13,28 +13,30 @@ import (
 	"beckon/internal/sys/proc"
 )
 
-// partingTime is how long a desktop gets to take back what was set up in it, such as a script.
-const partingTime = time.Second
+// cleanupLimit is how long Wait gives the desktops to remove what was set up in them, such as a script.
+const cleanupLimit = time.Second
 
 // A Watcher looks at sessions, and then listens for whatever could change what it saw.
-// A nil Watcher listens to nothing.
 type Watcher struct {
-	ctx       context.Context
-	news      chan struct{} // holds a value from an event until changed is called
-	tripwires *tripwires
+	ctx         context.Context
+	pending     chan struct{} // holds a value from an event until changed is called
+	fileWatches *fileWatches
 
 	mu        sync.Mutex
 	followers map[string]*follower // by desktop
 }
 
+// noWatcher is for a single look. A nil Watcher listens to nothing.
+var noWatcher *Watcher
+
 // NewWatcher returns a Watcher that lasts until ctx ends. It calls changed when it is time to look again.
 func NewWatcher(ctx context.Context, changed func()) *Watcher {
-	w := &Watcher{ctx: ctx, news: make(chan struct{}, 1), followers: map[string]*follower{}}
-	w.tripwires = newTripwires(ctx, w.noteEvent)
+	w := &Watcher{ctx: ctx, pending: make(chan struct{}, 1), followers: map[string]*follower{}}
+	w.fileWatches = newFileWatches(ctx, w.noteEvent)
 	go func() {
 		for {
 			select {
-			case <-w.news:
+			case <-w.pending:
 			case <-query.Changes():
 			case <-ctx.Done():
 				return
@@ -48,7 +50,7 @@ func NewWatcher(ctx context.Context, changed func()) *Watcher {
 // noteEvent never blocks, because a system may call it on its main thread.
 func (w *Watcher) noteEvent() {
 	select {
-	case w.news <- struct{}{}:
+	case w.pending <- struct{}{}:
 	default:
 	}
 }
@@ -58,7 +60,7 @@ func (w *Watcher) Wait() {
 	<-w.ctx.Done()
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	timeout := time.After(partingTime)
+	timeout := time.After(cleanupLimit)
 	for _, f := range w.followers {
 		select {
 		case <-f.ended:
@@ -68,7 +70,7 @@ func (w *Watcher) Wait() {
 	}
 }
 
-// follow has the desktop that env names followed from now on, and reports whether its events arrive already.
+// follow starts to follow the desktop that env names, unless it does already. It reports whether events are arriving.
 func (w *Watcher) follow(ctx context.Context, cache *query.Cache, env query.Env) bool {
 	if w == nil {
 		return false
@@ -89,7 +91,7 @@ func (w *Watcher) follow(ctx context.Context, cache *query.Cache, env query.Env)
 		w.followers[key] = f
 		go f.run(w.ctx, env)
 	}
-	// Events that began during this call do not cover what it has seen, but their start brings another look.
+	// If the follower connected only during this look, a change may have been missed. Connecting brings another look.
 	return f.listening.Load()
 }
 
@@ -113,15 +115,15 @@ func (w *Watcher) Look(ctx context.Context, targets []Target) []session.Sight {
 	if len(retry) > 0 && retrying.TryLock() {
 		go func() {
 			defer retrying.Unlock()
-			w.lookAndTakeNotes(context.WithoutCancel(ctx), retry)
+			w.lookOnce(context.WithoutCancel(ctx), retry)
 		}()
 	}
 
 	sights := make([]session.Sight, len(targets))
-	for i, result := range w.lookAndTakeNotes(ctx, awaited) {
+	for i, result := range w.lookOnce(ctx, awaited) {
 		sights[i] = result.Sight
 		if result.timedOut || isStalled[i] {
-			sights[i].Unsteady = true
+			sights[i].NeedsPolling = true
 		}
 	}
 	return sights
@@ -130,7 +132,8 @@ func (w *Watcher) Look(ctx context.Context, targets []Target) []session.Sight {
 // retrying is held during a look in the background, so that a hung program has only one such question open.
 var retrying sync.Mutex
 
-func (w *Watcher) lookAndTakeNotes(ctx context.Context, targets []Target) []look {
+// lookOnce also notes which sessions have stalled, and listens for clients that could attach.
+func (w *Watcher) lookOnce(ctx context.Context, targets []Target) []look {
 	ctx, cache, cancel := query.Start(ctx, query.LookLimit)
 	defer cancel()
 	cache.FocusOnly = true
@@ -138,8 +141,12 @@ func (w *Watcher) lookAndTakeNotes(ctx context.Context, targets []Target) []look
 	stalled.update(targets, looks)
 	// This comes last, because the look may have started the same programs itself.
 	for i, l := range looks {
-		if l.attachable != nil && w != nil && !w.listenForAttach(l.attachable) {
-			looks[i].Unsteady = true
+		if l.attachable == nil {
+			continue
+		}
+		listening := w.listenForAttach(l.attachable)
+		if !listening {
+			looks[i].NeedsPolling = true
 		}
 	}
 	return looks
@@ -147,9 +154,15 @@ func (w *Watcher) lookAndTakeNotes(ctx context.Context, targets []Target) []look
 
 // listenForAttach makes an event of a client that attaches to the multiplexer, and reports whether it could.
 func (w *Watcher) listenForAttach(h *terminal.Host) bool {
+	if w == nil {
+		return false
+	}
 	if marker := h.Multiplexer.AttachMarker; marker != nil {
-		return w.tripwires.onChange(marker(h))
+		return w.fileWatches.onChange(marker(h))
 	}
 	program, err := proc.Exe(h.Process.PID)
-	return err == nil && w.tripwires.onStart(program)
+	return err == nil && w.fileWatches.onStart(program)
 }
+
+// listenForInput makes an event of the next input on a tty, and reports whether it could.
+func (w *Watcher) listenForInput(tty string) bool { return w != nil && w.fileWatches.onInput(tty) }

@@ -20,12 +20,12 @@ import (
 
 var (
 	steady   = session.Sight{} // out of sight, and nothing needs to be asked until an event comes
-	inFront  = session.Sight{Watched: true, Unsteady: true}
-	beside   = session.Sight{Beside: true, Unsteady: true}
-	inAnyTab = session.Sight{Unsteady: true} // its terminal is in front, and shows something else
+	inFront  = session.Sight{Watched: true, NeedsPolling: true}
+	beside   = session.Sight{Beside: true, NeedsPolling: true}
+	inAnyTab = session.Sight{NeedsPolling: true} // its terminal is in front, and shows something else
 )
 
-// events follows a session as the app does: it looks again only after an event, or while the sight is unsteady.
+// events follows a session as the app does: it looks again only after an event, or while the sight needs polling.
 type events struct {
 	s       *stage
 	who     standIn
@@ -49,7 +49,7 @@ func (e *events) look() { e.sight = e.watcher.Look(e.s.t.Context(), []Target{e.w
 func (e *events) await(want session.Sight) {
 	e.s.t.Helper()
 	rig.Eventually(e.s.t, fmt.Sprintf("the sight of %s to be %+v", e.who.name, want), func() bool {
-		if e.changed.Swap(false) || e.sight.Unsteady {
+		if e.changed.Swap(false) || e.sight.NeedsPolling {
 			e.look()
 		}
 		time.Sleep(100 * time.Millisecond)

@@ -9,8 +9,8 @@ const KeyboardIdle = 30 * time.Second
 type Sight struct {
 	Watched bool // it has the keyboard
 	Beside  bool // it is on screen, in a split beside the one that has the keyboard
-	// Unsteady says that this can change with no event to tell of it, as when a terminal in front changes its tab.
-	Unsteady bool
+	// NeedsPolling says that this can change with no event to tell of it, as when a terminal in front changes its tab.
+	NeedsPolling bool
 }
 
 // OnScreen reports whether the user can read the pane in the window that is in front.

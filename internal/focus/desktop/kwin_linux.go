@@ -57,17 +57,25 @@ type kwinReport struct {
 	compositor int // its pid
 }
 
-func (d kwin) Windows(ctx context.Context) (windows []Window, err error) {
-	report := followedKWin.Load()
-	if !d.cache.FocusOnly || report == nil || report.compositor != d.PID {
-		if report, err = d.runScript(ctx, kwinRequest{}); err != nil {
-			return nil, err
-		}
+func (d kwin) Windows(ctx context.Context) ([]Window, error) {
+	report, err := d.report(ctx)
+	if err != nil {
+		return nil, err
 	}
+	var windows []Window
 	for _, w := range report.Windows {
 		windows = append(windows, Window{ID: w.ID, Alias: AliasOf(w.X11), PID: w.PID, Title: w.Title, Active: w.Active})
 	}
 	return windows, nil
+}
+
+// report runs a script, unless the follower's last report will do. The titles in that may be out of date.
+func (d kwin) report(ctx context.Context) (*kwinReport, error) {
+	last := followedKWin.Load()
+	if d.cache.FocusOnly && last != nil && last.compositor == d.PID {
+		return last, nil
+	}
+	return d.runScript(ctx, kwinRequest{})
 }
 
 func (d kwin) Raise(ctx context.Context, w Window) error {

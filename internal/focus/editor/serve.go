@@ -33,8 +33,8 @@ type order struct {
 // Serve greets a window, and then takes its reports, one to a line, until it hangs up or sends something else.
 func Serve(reports io.Reader, send func(order any) error) error {
 	w := &Window{send: send}
-	if !add(w) {
-		return errTooMany
+	if err := add(w); err != nil {
+		return err
 	}
 	defer remove(w)
 	if err := send(order{}); err != nil {
@@ -53,14 +53,14 @@ func Serve(reports io.Reader, send func(order any) error) error {
 	return lines.Err()
 }
 
-func add(w *Window) bool {
+func add(w *Window) error {
 	windows.Lock()
 	defer windows.Unlock()
 	if len(windows.list) == maxWindows {
-		return false
+		return errTooMany
 	}
 	windows.list = append(windows.list, w)
-	return true
+	return nil
 }
 
 func remove(w *Window) {

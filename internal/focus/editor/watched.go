@@ -6,8 +6,8 @@ import (
 )
 
 const (
-	// newsDelay is how long after a key or a click the app hears of its effect, at most.
-	newsDelay = 2 * time.Second
+	// reportDelay is how long after a key or a click the app hears of its effect, at most.
+	reportDelay = 2 * time.Second
 	// releaseDelay is how long after that the key or the button may still be coming up.
 	releaseDelay = 500 * time.Millisecond
 )
@@ -25,14 +25,15 @@ type Input struct {
 func (w *Window) Watched(tab int, input Input) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	// Some desktops count idle time in steps, so the last input can seem to move back. Lost evidence must stay lost.
+	// Some desktops count idle time in steps, so the last input can seem to move back. Keep the latest.
 	if input.Last.After(w.lastInput) {
 		w.lastInput = input.Last
 	}
 	input.Last = w.lastInput
 
 	isTerminal := slices.Contains(w.report.Terminals, tab)
-	if !w.report.Focused || isTerminal && w.report.Active != tab {
+	anotherIsActive := isTerminal && w.report.Active != tab
+	if !w.report.Focused || anotherIsActive {
 		return false
 	}
 	justTyped := input.lastCaused(input.InSession) && w.changed.Before(input.InSession)
@@ -42,5 +43,5 @@ func (w *Window) Watched(tab int, input Input) bool {
 
 // lastCaused reports whether the last input can be the cause of what the app heard at that time.
 func (i Input) lastCaused(heard time.Time) bool {
-	return !heard.IsZero() && i.Last.After(heard.Add(-newsDelay)) && i.Last.Before(heard.Add(releaseDelay))
+	return !heard.IsZero() && i.Last.After(heard.Add(-reportDelay)) && i.Last.Before(heard.Add(releaseDelay))
 }

@@ -78,14 +78,13 @@ func (w *Window) take(next Report, now time.Time) {
 	defer w.mu.Unlock()
 	last := w.report
 	w.report = next
-	sameFocus := next.Focused == last.Focused
-	sameTab := next.Switches == last.Switches
 	sameTerminals := slices.Equal(next.Terminals, last.Terminals)
-	if sameFocus && sameTab && sameTerminals && next.Active == last.Active {
+	sameLayout := sameTerminals && next.Focused == last.Focused && next.Switches == last.Switches
+	if sameLayout && next.Active == last.Active {
 		return
 	}
 	w.changed = now
 	// When a terminal closes or its tab is left, another becomes active without being shown.
-	w.picked = sameFocus && sameTab && sameTerminals
+	w.picked = sameLayout
 	query.Changed()
 }

@@ -48,8 +48,9 @@ func searchPath(extra []string) []string {
 	return dirs
 }
 
-// command prepares a program with the app's own environment, a full PATH, and the given NAME=value pairs.
-func command(ctx context.Context, vars []string, program string, args ...string) *exec.Cmd {
+// Command prepares a program with the app's own environment, a full PATH, and the given NAME=value pairs.
+// It sets no time limit besides that of ctx.
+func Command(ctx context.Context, vars []string, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Env = append(os.Environ(), "PATH="+strings.Join(searchPath(nil), string(filepath.ListSeparator)))
 	cmd.Env = append(cmd.Env, vars...)
@@ -62,7 +63,7 @@ func command(ctx context.Context, vars []string, program string, args ...string)
 // It returns what the program printed. A program that has not ended by the deadline is killed.
 func (c *Cache) Run(ctx context.Context, peer Peer, vars []string, program string, args ...string) ([]byte, error) {
 	return Ask(ctx, c, peer, func(ctx context.Context) ([]byte, error) {
-		out, err := command(ctx, vars, program, args...).Output()
+		out, err := Command(ctx, vars, program, args...).Output()
 		if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 			complaint, _, _ := strings.Cut(string(exit.Stderr), "\n")
 			err = fmt.Errorf("%s: %w: %q", filepath.Base(program), err, complaint)
@@ -73,7 +74,7 @@ func (c *Cache) Run(ctx context.Context, peer Peer, vars []string, program strin
 
 // Launch starts a program that may stay to show a window, and reports an early failure.
 func Launch(ctx context.Context, program string, args ...string) error {
-	cmd := command(context.WithoutCancel(ctx), nil, program, args...)
+	cmd := Command(context.WithoutCancel(ctx), nil, program, args...)
 	if err := cmd.Start(); err != nil {
 		return err
 	}

@@ -19,13 +19,13 @@ var residents sync.Map
 
 // A resident is a program that stays, and answers each line of its input with one line.
 type resident struct {
-	mu      sync.Mutex // held throughout a question
-	life    context.Context
-	end     context.CancelFunc
-	unused  *time.Timer
-	in      io.Writer
-	out     *bufio.Reader
-	retryAt time.Time
+	mu        sync.Mutex // held throughout a question
+	life      context.Context
+	end       context.CancelFunc
+	idleTimer *time.Timer // ends the program when no question comes
+	in        io.Writer
+	out       *bufio.Reader
+	retryAt   time.Time
 }
 
 // AskResident is for a question that is put again and again. It starts the program only if that is not running yet.
@@ -49,12 +49,14 @@ func (c *Cache) AskResident(ctx context.Context, peer Peer, commandLine []string
 }
 
 func (r *resident) ask(ctx context.Context, commandLine []string, question string) ([]byte, error) {
-	if isRunning := r.unused != nil && r.unused.Stop() && r.life.Err() == nil; !isRunning {
+	stoppedInTime := r.idleTimer != nil && r.idleTimer.Stop()
+	isRunning := stoppedInTime && r.life.Err() == nil
+	if !isRunning {
 		if err := r.start(commandLine); err != nil {
 			return nil, err
 		}
 	}
-	r.unused = time.AfterFunc(residentStay, r.end)
+	r.idleTimer = time.AfterFunc(residentStay, r.end)
 	// A late answer would be taken for that of the next question.
 	stop := context.AfterFunc(ctx, r.end)
 	defer stop()
@@ -66,7 +68,7 @@ func (r *resident) ask(ctx context.Context, commandLine []string, question strin
 
 func (r *resident) start(commandLine []string) error {
 	r.life, r.end = context.WithCancel(context.Background())
-	cmd := command(r.life, nil, commandLine[0], commandLine[1:]...)
+	cmd := Command(r.life, nil, commandLine[0], commandLine[1:]...)
 	in, inErr := cmd.StdinPipe()
 	out, outErr := cmd.StdoutPipe()
 	if err := errors.Join(inErr, outErr, cmd.Start()); err != nil {

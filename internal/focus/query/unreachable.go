@@ -10,8 +10,8 @@ type Unreachable struct {
 
 	// Attach shows the session in a new terminal. It is zero unless the session lacks only a viewer.
 	Attach Attachment
-	// InSight says that a terminal still holds the session, and the reason says where.
-	InSight bool
+	// InTerminal says that a terminal still holds the session, and the reason says where.
+	InTerminal bool
 }
 
 // An Attachment is a command that shows a session. Its program is found by Beckon, and never comes from a message.

@@ -46,7 +46,7 @@ func claudeSubcommand(p proc.Info) (name, argument string) {
 	if len(args) > 1 && filepath.IsAbs(args[1]) {
 		args = args[1:]
 	}
-	args = append(args, "", "", "")
+	args = append(args, "", "", "") // a missing word is ""
 	return args[1], args[2]
 }
 
@@ -69,7 +69,7 @@ func findClaudeJob(ctx context.Context, h *Host) (Pane, error) {
 }
 
 // Clients lists the viewers that have this job open. Only `claude attach` says which job that is.
-// For an agents view it is worked out, and left open if several views show several jobs.
+// For an agents view it is found by elimination, which fails if several views show several jobs.
 func (j claudeJob) Clients(context.Context) []Client {
 	if !slices.Contains(j.state.viewed, j.id) {
 		return nil
@@ -92,11 +92,7 @@ func (j claudeJob) Clients(context.Context) []Client {
 		showing = append(showing, views...)
 	}
 	slices.SortFunc(showing, newestFirst)
-	var clients []Client
-	for _, p := range showing {
-		clients = append(clients, Client{PID: p.PID, Showing: true, Attached: proc.Began(p.Process)})
-	}
-	return clients
+	return clientsOf(showing, true)
 }
 
 // attaches reports whether the process is `claude attach` for that job, whose id begins its session's id.
@@ -120,16 +116,12 @@ func (j claudeJob) Overviews(context.Context) []Client {
 			attached = append(attached, p)
 		case parked == j.id:
 			own = append(own, p)
-		case parked != "" || name == "agents" && claudeFolderOf(p.PID) == j.state.folder:
+		case parked != "", name == "agents" && claudeFolderOf(p.PID) == j.state.folder:
 			others = append(others, p)
 		}
 	}
 	slices.SortFunc(others, newestFirst)
-	var clients []Client
-	for _, p := range slices.Concat(attached, own, others) {
-		clients = append(clients, Client{PID: p.PID, Attached: proc.Began(p.Process)})
-	}
-	return clients
+	return clientsOf(slices.Concat(attached, own, others), false)
 }
 
 // Show does nothing: a viewer takes no requests.

@@ -34,7 +34,7 @@ func inspectEditorTab(_ context.Context, h *Host) (TabState, error) {
 		return TabState{Signalled: true}, ErrNoControl
 	}
 	watched := w.Watched(h.Tab.PID, h.Input)
-	// Any key ends the evidence, and no signal tells of that.
+	// Once it is watched, the next key may end that, and the extension does not report keys.
 	return TabState{Focused: watched, Signalled: !watched}, nil
 }
 
@@ -65,7 +65,7 @@ func (h *Host) RaiseByExtension(ctx context.Context) error {
 	if w == nil {
 		return ErrNoControl
 	}
-	// Like the title of a hidden tab, the report of the wrong window never comes.
+	// If the wrong window was raised, no report comes, so the wait is short.
 	arrived := func() bool { return query.Await(ctx, query.TitleLimit, func() bool { return w.Report().Focused }) }
 	arrivesBy := func(candidate desktop.Window) bool {
 		return desktop.Activate(ctx, h.Desktop(ctx), candidate) == nil && arrived()
@@ -88,18 +88,21 @@ func (h *Host) RaiseByExtension(ctx context.Context) error {
 	return errors.New("its window did not get the keyboard")
 }
 
-// candidateWindows sorts the editor's windows into those that something speaks for, and the others.
+// candidateWindows sorts the editor's windows into those that probably hold the session, and the others.
 func (h *Host) candidateWindows(ctx context.Context, r editor.Report) (likely, others []desktop.Window) {
 	own := h.Windows(ctx)
 	for _, w := range h.allWindows(ctx) {
 		isOwn := slices.Contains(own, w)
 		// An editor that is a server shows itself in a window of another program, such as a browser.
 		mayBeViewer := len(own) == 0 && r.Product != "" && strings.Contains(w.Title, r.Product)
+		if !isOwn && !mayBeViewer {
+			continue
+		}
+		isOnlyWindow := len(own) == 1 && !w.WholeApp
 		switch {
-		case !isOwn && !mayBeViewer:
 		case w.ID == h.Prompt.Window && !w.WholeApp:
 			likely = slices.Insert(likely, 0, w)
-		case len(own) == 1 && !w.WholeApp, r.Name != "" && titleNames(w.Title, r.Name):
+		case isOnlyWindow || titleNames(w.Title, r.Name):
 			likely = append(likely, w)
 		default:
 			others = append(others, w)
@@ -110,5 +113,5 @@ func (h *Host) candidateWindows(ctx context.Context, r editor.Report) (likely, o
 
 // titleNames reports whether one part of a title such as "main.go - shop - Cursor" is the project's name.
 func titleNames(title, name string) bool {
-	return strings.Contains(" - "+title+" - ", " - "+name+" - ")
+	return name != "" && strings.Contains(" - "+title+" - ", " - "+name+" - ")
 }

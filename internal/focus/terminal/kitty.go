@@ -48,7 +48,9 @@ type kittyNode struct {
 // shows reports whether a tab has that split on screen, even if another has the keyboard.
 func (tab kittyNode) shows(split int) bool {
 	for _, group := range tab.Groups {
-		if i := slices.Index(group.Splits, split); i >= 0 && i < len(group.Splits)-1 {
+		i := slices.Index(group.Splits, split)
+		isCovered := i >= 0 && i < len(group.Splits)-1
+		if isCovered {
 			return false
 		}
 	}
@@ -108,8 +110,9 @@ func findKittySplit(windows []kittyNode, pid int) (id int, state TabState, err e
 	for _, w := range windows {
 		for _, tab := range w.Tabs {
 			if split, ok := query.First(tab.Splits, func(n kittyNode) bool { return n.PID == pid }); ok {
-				state.Focused = w.Focused && tab.Focused && split.Focused
-				state.Beside = w.Focused && tab.Focused && !split.Focused && tab.shows(split.ID)
+				inFront := w.Focused && tab.Focused
+				state.Focused = inFront && split.Focused
+				state.Beside = inFront && !split.Focused && tab.shows(split.ID)
 				state.Window = desktop.AliasOf(w.Platform)
 				return split.ID, state, nil
 			}

@@ -61,6 +61,14 @@ type Client struct {
 	Focused    bool // with TellsFocus: it has the keyboard
 }
 
+// clientsOf is for a multiplexer that says nothing of its clients, so that only their processes are known.
+func clientsOf(processes []proc.Info, showing bool) (clients []Client) {
+	for _, p := range processes {
+		clients = append(clients, Client{PID: p.PID, Showing: showing, Attached: proc.Began(p.Process)})
+	}
+	return clients
+}
+
 func newestFirst(a, b proc.Info) int { return proc.Began(b.Process).Compare(proc.Began(a.Process)) }
 
 var multiplexers []*Multiplexer

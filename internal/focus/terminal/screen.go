@@ -87,12 +87,7 @@ func (w screenWindow) current(ctx context.Context) (string, error) {
 }
 
 func (w screenWindow) Clients(ctx context.Context) []Client {
-	attached := w.attached()
-	var clients []Client
-	for _, p := range attached {
-		clients = append(clients, Client{PID: p.PID, Attached: proc.Began(p.Process), Showing: w.showing(ctx)})
-	}
-	return clients
+	return clientsOf(w.attached(), w.showing(ctx))
 }
 
 // showing reports whether every client is known to show the window.
@@ -115,7 +110,8 @@ func (w screenWindow) attached() []proc.Info {
 			if p.TTY == "" || !isScreen(p, nil) {
 				continue
 			}
-			if serves, err := screenServes(w.host.Process.PID, p); serves || err != nil && w.seemsAttached(p) {
+			isAttached, err := screenServes(w.host.Process.PID, p)
+			if isAttached || (err != nil && w.seemsAttached(p)) {
 				clients = append(clients, p)
 			}
 		}

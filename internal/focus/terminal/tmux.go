@@ -152,23 +152,42 @@ func (t *tmuxServer) read(ctx context.Context) error {
 			pid, _ := strconv.Atoi(f[1])
 			t.panes[pid] = append(t.panes[pid], tmuxLink{pane: f[2], window: f[3], session: f[4], sessionName: f[5]})
 		}
-		if f := strings.SplitN(line, " ", 12); len(f) == 12 && f[0] == "client" {
-			t.attached = append(t.attached, parseTmuxClient(f))
+		if c, ok := parseTmuxClient(line); ok {
+			t.attached = append(t.attached, c)
 		}
 	}
 	return err
 }
 
-// parseTmuxClient takes the fields of tmuxClientFormat.
-func parseTmuxClient(f []string) tmuxClient {
+// parseTmuxClient reads a line in tmuxClientFormat.
+func parseTmuxClient(line string) (c tmuxClient, ok bool) {
+	const (
+		kind = iota
+		pid
+		pane
+		session
+		created
+		activity
+		window
+		zoomed
+		focusEvents
+		features
+		flags
+		name
+		count
+	)
+	f := strings.SplitN(line, " ", count)
+	if len(f) != count || f[kind] != "client" {
+		return c, false
+	}
 	has := func(list, item string) bool { return slices.Contains(strings.Split(list, ","), item) }
-	c := tmuxClient{pane: f[2], session: f[3], window: f[6], zoomed: f[7] == "1", name: f[11]}
-	c.PID, _ = strconv.Atoi(f[1])
-	c.Attached = unixTime(f[4])
-	c.Typed = unixTime(f[5])
-	c.TellsFocus = f[8] == "1" && has(f[9], "focus")
-	c.Focused = has(f[10], "focused") && time.Since(c.Typed) < tmuxFocusTrust
-	return c
+	c = tmuxClient{pane: f[pane], session: f[session], window: f[window], zoomed: f[zoomed] == "1", name: f[name]}
+	c.PID, _ = strconv.Atoi(f[pid])
+	c.Attached = unixTime(f[created])
+	c.Typed = unixTime(f[activity])
+	c.TellsFocus = f[focusEvents] == "1" && has(f[features], "focus")
+	c.Focused = has(f[flags], "focused") && time.Since(c.Typed) < tmuxFocusTrust
+	return c, true
 }
 
 func unixTime(seconds string) time.Time {

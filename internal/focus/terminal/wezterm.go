@@ -57,7 +57,7 @@ func inspectWezTerm(ctx context.Context, h *Host) (TabState, error) {
 	}
 	clients, err := wezTermList[wezTermClient](ctx, h, "list-clients")
 	gui := wezTermGUI(h, clients)
-	panes, _ := wezTermList[wezTermPane](ctx, h, "list") // which has just been answered
+	panes, _ := wezTermList[wezTermPane](ctx, h, "list") // from the cache: findWezTermPane has asked
 	current, found := query.First(panes, gui.isOn)
 	beside := found && current.ID != pane.ID && current.Tab == pane.Tab && !current.Zoomed
 	return TabState{Latest: gui.isOn(pane), Beside: beside}, err
@@ -75,7 +75,7 @@ func selectWezTermPane(ctx context.Context, h *Host) error {
 	clients, err := wezTermList[wezTermClient](ctx, h, "list-clients")
 	if wezTermGUI(h, clients).hides(pane) {
 		reason := fmt.Sprintf("it is in WezTerm's workspace %q, which Beckon cannot switch to", pane.Workspace)
-		return &query.Unreachable{Reason: reason, InSight: true}
+		return &query.Unreachable{Reason: reason, InTerminal: true}
 	}
 	return err
 }
@@ -89,7 +89,7 @@ func checkWezTermPane(ctx context.Context, h *Host) error {
 		return gui.Focused == nil || gui.isOn(pane)
 	}
 	if err == nil && !query.Await(ctx, query.SettleLimit, landed) {
-		return &query.Unreachable{Reason: "WezTerm kept another pane in front", InSight: true}
+		return &query.Unreachable{Reason: "WezTerm kept another pane in front", InTerminal: true}
 	}
 	return nil
 }

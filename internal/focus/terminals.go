@@ -25,19 +25,3 @@ func TerminalsOf(ctx context.Context, places []session.Place) []*terminal.Host {
 	}
 	return hosts
 }
-
-// outermost walks out through each multiplexer's best client, and returns the terminal at the end.
-func (l layer) outermost(ctx context.Context) (layer, bool) {
-	if l.Multiplexer == nil {
-		return l, true
-	}
-	pane, err := l.Pane(ctx)
-	if err != nil {
-		return layer{}, false
-	}
-	outer, ok := l.throughBestClient(ctx, pane)
-	if !ok {
-		return layer{}, false
-	}
-	return outer.outermost(ctx)
-}

@@ -42,10 +42,11 @@ func (w *Watcher) lookAtEach(ctx context.Context, cache *query.Cache, targets []
 
 func (w *Watcher) lookAtTarget(ctx context.Context, cache *query.Cache, t Target) (result look) {
 	if t.WTSession != "" {
-		result.Unsteady = !w.follow(ctx, cache, nil)
+		followed := w.follow(ctx, cache, nil)
+		result.NeedsPolling = !followed
 		// To find a pane in WSL takes a walk through all processes, so that waits until a console is in front.
 		if consoleTabInFront(ctx, cache) {
-			result.Unsteady = true
+			result.NeedsPolling = true
 			t = withWSLPane(ctx, cache, t)
 		}
 	}
@@ -78,7 +79,7 @@ func (w *Watcher) lookAt(ctx context.Context, l layer) look {
 		result.Sight = l.tabSight(ctx, own)
 	}
 	if len(own) > 0 && !followed {
-		result.Unsteady = true
+		result.NeedsPolling = true
 	}
 	return result
 }
@@ -86,7 +87,7 @@ func (w *Watcher) lookAt(ctx context.Context, l layer) look {
 // sightOf is what a terminal's answer proves, whichever of its windows holds the tab.
 func sightOf(tab terminal.TabState, inFront bool) session.Sight {
 	watched := tab.Focused || tab.Latest && inFront
-	return session.Sight{Watched: watched, Beside: tab.Beside && inFront, Unsteady: !tab.Signalled}
+	return session.Sight{Watched: watched, Beside: tab.Beside && inFront, NeedsPolling: !tab.Signalled}
 }
 
 // editorSight takes only the editor's word, since its window shows more than terminals.
@@ -123,8 +124,10 @@ func (l layer) tabSight(ctx context.Context, own []desktop.Window) session.Sight
 	if !ok {
 		window, ok = findPromptWindow(l.Prompt, own)
 	}
+	if !ok {
+		return sight
+	}
 	switch {
-	case !ok:
 	case window.ID != front.ID:
 		return session.Sight{}
 	case err == nil:
@@ -140,22 +143,23 @@ func (l layer) tabSight(ctx context.Context, own []desktop.Window) session.Sight
 func (w *Watcher) lookAtPane(ctx context.Context, l layer) (result look) {
 	mayShow := true
 	if l.Multiplexer.StartsProgram {
-		mayShow, result.Unsteady = w.lookAtClientProcesses(ctx, l)
+		mayShow, result.NeedsPolling = w.lookAtClientProcesses(ctx, l)
 	}
 	if mayShow {
 		result.Sight = w.paneSight(ctx, l)
 	}
-	if !result.Unsteady && l.terminalMayBeInFront(ctx) {
+	if !result.NeedsPolling && l.terminalMayBeInFront(ctx) {
 		result.attachable = l.Host
 	}
 	return result
 }
 
 // lookAtClientProcesses reports whether any client of a multiplexer may be on screen, without asking the multiplexer.
-func (w *Watcher) lookAtClientProcesses(ctx context.Context, l layer) (mayShow, unsteady bool) {
+func (w *Watcher) lookAtClientProcesses(ctx context.Context, l layer) (mayShow, needsPolling bool) {
 	clients := query.Remember(l.Cache, l.Process, func() (clients []terminal.Client) {
 		for _, p := range l.Cache.Processes() {
-			if p.TTY != "" && terminal.MultiplexerOf(p, nil) == l.Multiplexer && mayServe(l.Cache, l.Process.PID, p) {
+			isClient := p.TTY != "" && terminal.MultiplexerOf(p, nil) == l.Multiplexer
+			if isClient && mayServe(l.Cache, l.Process.PID, p) {
 				clients = append(clients, terminal.Client{PID: p.PID})
 			}
 		}
@@ -165,10 +169,10 @@ func (w *Watcher) lookAtClientProcesses(ctx context.Context, l layer) (mayShow, 
 		if outer, err := l.through(ctx, c); err == nil {
 			around := w.lookAt(ctx, outer)
 			mayShow = mayShow || around.OnScreen() || around.unlisted
-			unsteady = unsteady || around.Unsteady
+			needsPolling = needsPolling || around.NeedsPolling
 		}
 	}
-	return mayShow, unsteady
+	return mayShow, needsPolling
 }
 
 func (w *Watcher) paneSight(ctx context.Context, l layer) (sight session.Sight) {
@@ -183,17 +187,31 @@ func (w *Watcher) paneSight(ctx context.Context, l layer) (sight session.Sight) 
 		}
 		around := w.lookAt(ctx, outer)
 		if around.unlisted && c.TellsFocus {
-			around.Watched = c.Focused
-			// The terminal tells the multiplexer of its focus by way of the tty.
-			around.Unsteady = !c.Focused && w != nil && !w.tripwires.onInput(outer.TTY())
+			around.Sight = w.sightByFocusEvents(c, outer.TTY())
 		}
-		// No multiplexer tells when a client turns to another pane.
-		sight.Unsteady = sight.Unsteady || around.Unsteady || around.OnScreen()
-		sight.Watched = sight.Watched || around.Watched && c.Showing
-		sight.Beside = sight.Beside || around.OnScreen() && (c.Showing || c.Beside)
+		if around.NeedsPolling || around.OnScreen() { // no multiplexer tells when a client turns to another pane
+			sight.NeedsPolling = true
+		}
+		if around.Watched && c.Showing {
+			sight.Watched = true
+		}
+		if around.OnScreen() && (c.Showing || c.Beside) {
+			sight.Beside = true
+		}
 	}
-	sight.Beside = sight.Beside && !sight.Watched
+	if sight.Watched {
+		sight.Beside = false
+	}
 	return sight
+}
+
+// sightByFocusEvents takes the multiplexer's word. Its terminal tells it of each change of focus, by way of the tty.
+func (w *Watcher) sightByFocusEvents(c terminal.Client, tty string) session.Sight {
+	if c.Focused {
+		return session.Sight{Watched: true}
+	}
+	listening := w.listenForInput(tty)
+	return session.Sight{NeedsPolling: !listening}
 }
 
 func (l layer) terminalMayBeInFront(ctx context.Context) bool {
