@@ -79,7 +79,13 @@ func dropMiddle(md string) string {
 	if len(md) <= maxMarkdown {
 		return md
 	}
-	fenceAt := func(at int) string { return strings.Repeat("```\n", strings.Count("\n"+md[:at], "\n```")%2) }
+	fenceAt := func(at int) string {
+		isInCode := strings.Count("\n"+md[:at], "\n```")%2 == 1
+		if isInCode {
+			return "```\n"
+		}
+		return ""
+	}
 	headEnd := maxMarkdown / 2
 	tailStart := len(md) - maxMarkdown/2
 	shorter := md[:headEnd] + "\n" + fenceAt(headEnd) + "\n" + fenceAt(tailStart) + md[tailStart:]

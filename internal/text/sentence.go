@@ -6,10 +6,10 @@ import "strings"
 const closers = `"')\]”’」`
 
 var (
-	sentenceEnd  = lazyPattern(`[.!?…؟]+[` + closers + `]*(?: [\p{So}\x{fe0f}]+$| |$)|[。！？]+[` + closers + `]* ?`)
-	abbreviation = lazyPattern(`(?i)\b(?:e\.g|i\.e|vs|cf|approx)\. $`)
-	finalStop    = lazyPattern(`[.!?…؟。！？][` + closers + `]*$`)
-	finalQuery   = lazyPattern(`[?؟？][!` + closers + `]*[\p{So}\x{fe0f} ]*$`)
+	sentenceEnd       = lazyPattern(`[.!?…؟]+[` + closers + `]*(?: [\p{So}\x{fe0f}]+$| |$)|[。！？]+[` + closers + `]* ?`)
+	abbreviation      = lazyPattern(`(?i)\b(?:e\.g|i\.e|vs|cf|approx)\. $`)
+	finalStop         = lazyPattern(`[.!?…؟。！？][` + closers + `]*$`)
+	finalQuestionMark = lazyPattern(`[?؟？][!` + closers + `]*[\p{So}\x{fe0f} ]*$`)
 
 	// filler is a sentence that could open any reply.
 	filler = lazyPattern(`(?i)^[\p{So}\x{fe0f} ]*(?:` +
@@ -46,4 +46,6 @@ func sentences(words string) (list []string) {
 
 func endsSentence(s string) bool { return finalStop().MatchString(s) }
 
-func isQuestion(s string) bool { return finalQuery().MatchString(s) && !courtesy().MatchString(s) }
+func isQuestion(s string) bool {
+	return finalQuestionMark().MatchString(s) && !courtesy().MatchString(s)
+}

@@ -51,26 +51,34 @@ func closingQuestion(blocks []block) []string {
 	if listStart == 0 || listStart == end {
 		return questionIn(blocks[:end])
 	}
+	return questionAround(blocks[listStart-1], blocks[listStart:end])
+}
+
+// questionAround is closingQuestion for a text that ends in a list. The lead is the block above the list.
+func questionAround(lead block, items []block) []string {
 	// A question in a heading is answered by the list below it, and not by the user.
-	lead := blocks[listStart-1]
-	if asked := sentences(lead.words); lead.kind == paragraph && isQuestion(asked[len(asked)-1]) {
-		return append(asked[len(asked)-1:], joinItems(blocks[listStart:end]))
+	if lead.kind == paragraph && isQuestion(lead.lastSentence()) {
+		return []string{lead.lastSentence(), joinItems(items)}
+	}
+	if !isQuestion(items[len(items)-1].words) {
+		return nil
 	}
 	// In a list of questions, the first is to be answered first.
 	var questions []string
-	for _, item := range blocks[listStart:end] {
+	for _, item := range items {
 		if isQuestion(item.words) {
 			questions = append(questions, item.words)
 		}
 	}
-	if !isQuestion(blocks[end-1].words) {
-		return nil
-	}
 	if len(questions) == 1 && strings.HasSuffix(lead.words, ":") { // "Should I: 1. …, or 2. …?"
-		asked := sentences(lead.words)
-		return []string{asked[len(asked)-1] + " " + joinItems(blocks[listStart:end])}
+		return []string{lead.lastSentence() + " " + joinItems(items)}
 	}
 	return questions
+}
+
+func (b block) lastSentence() string {
+	all := sentences(b.words)
+	return all[len(all)-1]
 }
 
 func isOnlyAfterthought(b block) bool {
@@ -79,8 +87,7 @@ func isOnlyAfterthought(b block) bool {
 }
 
 func isPersonalQuestion(b block) bool {
-	all := sentences(b.words)
-	last := all[len(all)-1]
+	last := b.lastSentence()
 	return b.kind == paragraph && isQuestion(last) && personal().MatchString(last)
 }
 
