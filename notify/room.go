@@ -5,7 +5,7 @@ import "slices"
 // room is how many of one app's banners a daemon takes. The zero room has no limits.
 //
 // GNOME drops the oldest banner when its list is full, and never pops up one that comes while its queue is full.
-// It does not look at what they say, so the Notifier makes room itself, and sticky banners go first.
+// That could lose a sticky banner, so the Notifier makes room itself, and takes away the others first.
 type room struct {
 	listed int // in the daemon's list
 	queued int // on the screen, or waiting for their turn there
@@ -43,7 +43,7 @@ func (n *Notifier) makeRoom(e *entry, limits room) bool {
 		return true
 	}
 	if e.banner.Sticky {
-		// The daemon does not say which have had their turn on the screen, so any that was meant to may still wait.
+		// The daemon does not say which banners have popped up already, so count each as if it were still queued.
 		queue := slices.DeleteFunc(n.withSystem(), (*entry).isOnlyListed)
 		excess := len(queue) + 1 - limits.queued
 		for _, other := range queue {
@@ -58,10 +58,10 @@ func (n *Notifier) makeRoom(e *entry, limits room) bool {
 	if len(listed) < limits.listed {
 		return true
 	}
-	passing := slices.IndexFunc(listed, func(other *entry) bool { return !other.banner.Sticky })
+	oldestTransient := slices.IndexFunc(listed, func(other *entry) bool { return !other.banner.Sticky })
 	switch {
-	case passing >= 0:
-		n.crowdOut(listed[passing])
+	case oldestTransient >= 0:
+		n.crowdOut(listed[oldestTransient])
 	case e.banner.Sticky:
 		n.crowdOut(listed[0])
 	default:
@@ -88,5 +88,5 @@ func (n *Notifier) crowdOut(e *entry) {
 	}
 }
 
-// isOnlyListed reports whether the banner goes to the daemon's list without popping up, as it may have done before.
+// isOnlyListed reports whether the banner goes to the daemon's list without popping up. It may have popped up before.
 func (e *entry) isOnlyListed() bool { return e.returning && !e.banner.Sticky }

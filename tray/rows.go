@@ -113,8 +113,12 @@ func withSpares(section []kind) []kind {
 	heading := kind{plainRow, true}
 	line := kind{plainRow, false}
 	isNoLine := func(k kind) bool { return k != line }
-	if len(section) > 0 && section[0] == heading && !slices.ContainsFunc(section[1:], isNoLine) {
-		return append(section, slices.Repeat([]kind{line}, max(1+usualLines-len(section), 0))...)
+	isHeadingWithLines := len(section) > 0 && section[0] == heading && !slices.ContainsFunc(section[1:], isNoLine)
+	if isHeadingWithLines {
+		for len(section) < 1+usualLines {
+			section = append(section, line)
+		}
+		return section
 	}
 	// In a list, any kind of row may come at any place.
 	var each []kind

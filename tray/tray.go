@@ -37,7 +37,7 @@ type Menu struct {
 	Tooltip string
 	Items   []Item
 	// CanWait says that little has changed, such as the ages in some rows. Where drawing is costly,
-	// the menu is then drawn only when the user opens it, or with the first one that comes after some minutes.
+	// the menu is then drawn only when the user opens it, or by a later Show once some minutes have passed.
 	CanWait bool
 }
 
@@ -57,7 +57,7 @@ type Tray struct {
 	click        func(Click)
 	latest       atomic.Pointer[Menu]
 	wake         chan struct{}
-	waitingSince atomic.Pointer[time.Time] // when the first of the menus came that are not drawn; or nil
+	waitingSince atomic.Pointer[time.Time] // when drawing was first put off; nil while nothing is
 }
 
 // New returns a tray that calls click for each click, one at a time.
@@ -71,6 +71,9 @@ func New(click func(Click)) *Tray {
 // It never blocks; if the desktop is slow, only the latest menu is drawn.
 func (t *Tray) Show(m Menu) {
 	t.latest.Store(&m)
+	if m.CanWait {
+		t.waitingSince.CompareAndSwap(nil, new(time.Now()))
+	}
 	if !m.CanWait || !t.mayPutOff() {
 		t.drawSoon()
 	}
@@ -89,7 +92,6 @@ const longestWait = 10 * time.Minute
 
 // mayPutOff is true only on Linux, where each changed row makes the panel read the whole menu again over D-Bus.
 func (t *Tray) mayPutOff() bool {
-	t.waitingSince.CompareAndSwap(nil, new(time.Now()))
 	since := t.waitingSince.Load()
 	return runtime.GOOS == "linux" && since != nil && time.Since(*since) < longestWait
 }

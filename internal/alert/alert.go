@@ -26,7 +26,7 @@ type Alerts struct {
 	checkDue       bool
 	observed       time.Time // when presence was learned
 	advanced       time.Time // when Advance last ran
-	idleRetried    int
+	idleRetried    int       // how often in a row the desktop has been asked again for the idle time
 
 	orders    []Order
 	decisions []Decision

@@ -72,8 +72,8 @@ func description(v session.View, shown Words, canGrant bool) string {
 func titles(s session.Session) []string {
 	const private = true // that label has the session's short id in place of its title
 	return []string{
-		text.Join(heading(s.View), s.Label(!private), aside(s.View)),
-		text.Join(heading(s.View), s.Label(private), aside(s.View)),
+		titleOf(s, !private),
+		titleOf(s, private),
 		text.Join(s.Label(!private), aside(s.View)),
 		text.Join(s.Label(private), aside(s.View)),
 	}

@@ -10,7 +10,7 @@ import (
 const (
 	// timePerByte is the pace of reading: about 200 words a minute. A script with larger characters is read slower.
 	timePerByte = 50 * time.Millisecond
-	// longestReading bounds how long a long reply can hold back its alert in front of an empty chair.
+	// longestReading bounds how long a long reply can hold back its alert, since the user may have left.
 	longestReading = 3 * time.Minute
 )
 
@@ -38,8 +38,9 @@ func AtKeyboard(p session.Presence) bool {
 
 // Observe takes the result of a focus check: the user's presence, and the sight of each session's pane.
 func (a *Alerts) Observe(p session.Presence, sessions []session.Session, sights []session.Sight, now time.Time) {
-	if len(sessions) < len(a.episodes) && a.showsAbsence(p) && !a.showsAbsence(a.presence) {
-		a.checkAllBy(now) // the others must hear of it too
+	hasJustLeft := a.showsAbsence(p) && !a.showsAbsence(a.presence)
+	if hasJustLeft && len(sessions) < len(a.episodes) {
+		a.checkAllBy(now) // the sessions that were not part of this check may now be due for an Away alert
 	}
 	a.presence = p
 	a.observed = now
@@ -67,7 +68,7 @@ func (a *Alerts) showsAbsence(p session.Presence) bool {
 	return p.Locked || p.IdleKnown && p.Idle >= a.policy.AwayAfter
 }
 
-// isWatched reports whether the user has the episode before their eyes.
+// isWatched reports whether the user is looking at the episode's pane.
 // A wait takes keys to answer, so it is not enough that it is on screen.
 func (a *Alerts) isWatched(e *episode, sight session.Sight, now time.Time) bool {
 	switch {

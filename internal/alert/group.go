@@ -83,8 +83,8 @@ func (a *Alerts) showGroups() {
 			continue
 		}
 		members := g.oldestFirst()
-		told := groupWords(members, a.policy.HideDetails)
-		a.show(Alert{ID: id, Words: told, Topic: topic(members[0].View), Sound: g.sound})
+		summary := groupWords(members, a.policy.HideDetails)
+		a.show(Alert{ID: id, Words: summary, Topic: topic(members[0].View), Sound: g.sound})
 		g.changed = false
 		g.sound = Silent
 	}

@@ -27,8 +27,8 @@ func hereAlert(s session.Session, private bool) Alert {
 		alert.Body += description(s.View, alert.Words, seenInFull)
 	}
 	alert.Buttons = buttons(s, seenInFull)
-	// Of some dialogs nothing is known but that they are there.
-	if s.State == session.Waiting && s.Detail != "" && !seenInFull && !private {
+	hasRequestText := s.State == session.Waiting && s.Detail != "" // of some dialogs, nothing is known
+	if hasRequestText && !seenInFull && !private {
 		review := Button{Action: action.New(action.Inbox, s.Key), Label: "Review"}
 		alert.Buttons = slices.Insert(alert.Buttons, 0, review)
 	}
@@ -66,7 +66,11 @@ func quitAlert(s session.Session, private bool) Alert {
 }
 
 func words(s session.Session, private bool) Words {
-	return Words{Title: text.Join(heading(s.View), s.Label(private), aside(s.View)), Body: body(s, private)}
+	return Words{Title: titleOf(s, private), Body: body(s, private)}
+}
+
+func titleOf(s session.Session, private bool) string {
+	return text.Join(heading(s.View), s.Label(private), aside(s.View))
 }
 
 // heading is the state. It comes first in a title, because desktops cut a long title at its end.
@@ -76,7 +80,7 @@ func heading(v session.View) string {
 	return strings.ToUpper(phrase[:1]) + phrase[1:]
 }
 
-// aside is the end of a title, which can best be spared.
+// aside is the least important part of a title, and so comes last.
 func aside(v session.View) string {
 	switch {
 	case v.Open > 1:

@@ -133,8 +133,8 @@ func (u *ui) confirmAnswer(p press, key string) {
 	})
 }
 
-// awaitTerminal delays a refusal that stops the turn. If the terminal has just approved the request,
-// that would abort its tool. After the delay, the board knows. It runs off the loop.
+// awaitTerminal delays a refusal that stops the turn, until the board would know of an approval in the terminal.
+// After such an approval, the refusal would abort the running tool. It runs off the loop.
 func (u *ui) awaitTerminal(choice session.Choice) {
 	if choice.StopsTurn {
 		select {

@@ -55,15 +55,17 @@ func (u *ui) startFocusCheck() {
 	if u.checkingFocus {
 		return
 	}
-	if sessions := u.alerts.NeedFocusCheck(); len(sessions) > 0 {
-		u.checkingFocus = true
-		targets := make([]focus.Target, len(sessions))
-		for i, s := range sessions {
-			targets[i] = targetToWatch(s)
-			targets[i].Input.InSession = u.typing[s.Key].at
-		}
-		go u.checkFocus(u.following.look, sessions, targets)
+	sessions := u.alerts.NeedFocusCheck()
+	if len(sessions) == 0 {
+		return
 	}
+	targets := make([]focus.Target, len(sessions))
+	for i, s := range sessions {
+		targets[i] = targetToWatch(s)
+		targets[i].Input.InSession = u.typing[s.Key].at
+	}
+	u.checkingFocus = true
+	go u.checkFocus(u.following.look, sessions, targets)
 }
 
 // checkFocus finds out whether the user is there and, if so, at which of these sessions. It runs off the loop.

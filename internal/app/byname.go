@@ -68,7 +68,7 @@ func named(sessions []session.Session, name string) []session.Session {
 		func(s session.Session) bool { return hasWords(s.Label(false), name, unicode.IsSpace) },
 		func(s session.Session) bool { return hasWords(s.Label(false), name, isGapInWord) },
 		func(s session.Session) bool { return strings.HasPrefix(s.Origin.ID, name) },
-		func(s session.Session) bool { // what its label had no need of
+		func(s session.Session) bool { // words that its label leaves out
 			return hasWords(text.Join(s.Title, s.Origin.Subfolder(), s.Branch), name, isGapInWord)
 		},
 	}

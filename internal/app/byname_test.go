@@ -19,7 +19,7 @@ func TestASessionGoesByAnyWordOfItsLabel(t *testing.T) {
 		sessions = append(sessions, session.Session{
 			View:   session.View{Branch: s.branch},
 			Origin: session.Origin{ID: s.id},
-			Names:  session.Names{Folder: s.project, Project: s.project, Open: s.within},
+			Names:  session.Names{Folder: s.project, Project: s.project, Full: s.within},
 		})
 	}
 	for name, want := range map[string]string{

@@ -28,7 +28,7 @@ type Desktop struct {
 	Idle     func(context.Context) (idle time.Duration, known bool)
 	Front    func(context.Context, session.Place) session.PromptWindow
 	Raise    func(context.Context, focus.Target) error
-	// Follow has changed called whenever the user's presence or the result of a look may have changed, until ctx ends.
-	// It returns at once. Wait returns after ctx has ended, when nothing of Beckon's is left in the desktop.
+	// Follow returns at once. Until ctx ends, it calls changed whenever the user's presence or a look's result may
+	// have changed. The function wait blocks until ctx has ended and nothing of Beckon's is left in the desktop.
 	Follow func(ctx context.Context, changed func()) (look Look, wait func())
 }

@@ -12,7 +12,7 @@ import (
 // A Look returns the sight of each target's pane.
 type Look func(context.Context, []focus.Target) []session.Sight
 
-// following is the app's ear on the desktop. It lasts only while some session has something to tell,
+// following is the subscription to the desktop's events. It lasts only while some session has something to tell,
 // so that at rest the user's moves wake nothing.
 type following struct {
 	look    Look // nil while the desktop is not followed
@@ -30,7 +30,8 @@ func followRealDesktop(ctx context.Context, changed func()) (look Look, wait fun
 // followWhileNeeded starts or stops following the desktop.
 func (u *ui) followWhileNeeded() {
 	f := &u.following
-	switch needed := u.alerts.HasEpisodes(); {
+	needed := u.alerts.HasEpisodes()
+	switch {
 	case needed && f.look == nil:
 		ctx, stop := context.WithCancel(u.ctx)
 		look, wait := u.desktop.Follow(ctx, u.desktopChanged)

@@ -28,13 +28,15 @@ func limitProcessors() { runtime.GOMAXPROCS(min(runtime.NumCPU(), maxProcessors)
 // setResting leaves the app one processor between spells of work.
 // With a second, each timer would also wake a thread that looks for something to do.
 func (a *app) setResting(resting bool) {
-	switch {
-	case resting && !a.resting:
-		runtime.GOMAXPROCS(1)
-	case a.resting && !resting:
-		limitProcessors()
+	if resting == a.resting {
+		return
 	}
 	a.resting = resting
+	if resting {
+		runtime.GOMAXPROCS(1)
+	} else {
+		limitProcessors()
+	}
 }
 
 // advance gives memory back, once after each spell of work.
@@ -42,8 +44,9 @@ func (a *app) advance(clock *deadline.Clock) {
 	if !a.lastBusy.After(a.rested) {
 		return
 	}
-	a.setResting(clock.Passed(a.lastBusy.Add(restAfter)))
-	if !a.resting {
+	resting := clock.Passed(a.lastBusy.Add(restAfter))
+	a.setResting(resting)
+	if !resting {
 		return
 	}
 	a.rested = a.lastBusy

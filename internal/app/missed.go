@@ -21,7 +21,7 @@ type arrival struct {
 }
 
 // followArrivals finds out what has come while the user was away. It has no timer of its own:
-// it asks the desktop at the redraw for an arrival, and at those for its age until it knows.
+// it asks the desktop at the first redraw after an arrival, and again each minute as the menu's ages are redrawn.
 func (u *ui) followArrivals(sessions []session.Session) {
 	arrivals := map[string]*arrival{}
 	var unsettled []*arrival
@@ -60,7 +60,7 @@ func (u *ui) checkArrivals(arrivals []*arrival) {
 	})
 }
 
-// judge leaves an arrival unsettled if the user has not moved since it came, but may yet be there.
+// judge leaves an arrival unsettled while the user has not moved since it came, and does not yet count as away.
 func (a *arrival) judge(user session.Presence, now time.Time) {
 	movedSince := user.IdleKnown && user.Idle < deadline.Elapsed(a.since, now)
 	isAway := user.Locked || user.IdleKnown && user.Idle >= absence

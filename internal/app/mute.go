@@ -93,18 +93,20 @@ func (u *ui) listMutes(mutes []session.Mute) (list []control.Mute) {
 }
 
 func (u *ui) describeMute(m session.Mute) control.Mute {
-	described := control.Mute{Scope: m.Scope, Until: m.Until.UTC().Truncate(time.Second)}
+	return control.Mute{Scope: m.Scope, Name: printable(u.nameOfMuted(m)), Until: m.Until.UTC().Truncate(time.Second)}
+}
+
+// nameOfMuted names the project or the session that a mute is for. One with no row on the board goes by its key.
+func (u *ui) nameOfMuted(m session.Mute) string {
 	sessions := u.board.Sessions()
 	i := slices.IndexFunc(sessions, m.Covers)
 	switch {
 	case m.Scope == session.Everything:
+		return ""
 	case i < 0:
-		described.Name = m.Key
+		return m.Key
 	case m.Scope == session.OneProject:
-		described.Name = sessions[i].Names.Project
-	default:
-		described.Name = sessions[i].Label(false)
+		return sessions[i].Names.Project
 	}
-	described.Name = printable(described.Name)
-	return described
+	return sessions[i].Label(false)
 }

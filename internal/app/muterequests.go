@@ -14,7 +14,7 @@ import (
 
 // respondToMute serves the operations that mute and unmute. It runs off the loop, and returns once they are saved.
 func (u *ui) respondToMute(request control.Request) (result any, err error) {
-	err = errQuitting
+	err = errQuitting // stands if the loop has ended, and so runs nothing
 	u.do(func() { result, err = u.changeMutes(request.Op, request.Argument) })
 	u.writer.flush()
 	return result, err
@@ -72,7 +72,8 @@ func (u *ui) unmuteNamed(name string) (result control.Unmuted, err error) {
 	targetSession, _ := u.board.Session(target.Key)
 	for _, m := range u.mutes() {
 		mutedSession, isSession := u.board.Session(m.Key)
-		if m.SameTarget(target) || isSession && target.Covers(mutedSession) {
+		isWithinTarget := isSession && target.Covers(mutedSession)
+		if m.SameTarget(target) || isWithinTarget {
 			result.Ended = append(result.Ended, u.describeMute(m))
 			continue
 		}

@@ -25,7 +25,7 @@ var icons = map[session.State]tray.Icon{
 type menuState struct {
 	arrivals       map[string]*arrival // by session key
 	uninstallAsked time.Time           // zero unless the question stands
-	onlyAged       bool                // the coming redraw is for no other reason than that time has passed
+	onlyAged       bool                // the coming redraw changes only the ages
 	screenRows     int
 	measuredWith   int // the number of sessions when the screen was last measured
 }

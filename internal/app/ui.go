@@ -135,7 +135,7 @@ func (u *ui) advance(clock *deadline.Clock) {
 	u.startFocusCheck()
 	if !u.redrawAt.IsZero() && clock.Passed(u.redrawAt) {
 		u.redrawAt = time.Time{}
-		u.onlyAged = !u.stale && u.uninstallAsked.IsZero()
+		u.onlyAged = !u.stale && !u.asksToUninstall()
 		u.stale = true
 	}
 	clock.Next = deadline.Earliest(clock.Next, u.alerts.Next())

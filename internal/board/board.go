@@ -152,7 +152,7 @@ func (b *Board) Sessions() []session.Session {
 }
 
 func (b *Board) export(r *row) session.Session {
-	s := session.Session{
+	return session.Session{
 		View:     r.view,
 		Key:      r.key,
 		Host:     r.host,
@@ -161,7 +161,6 @@ func (b *Board) export(r *row) session.Session {
 		Requests: r.requests,
 		Choices:  choicesOf(r.requests),
 	}
-	return s
 }
 
 func (b *Board) add(s tracked) {

@@ -27,7 +27,7 @@ func newLocalSession(origin session.Origin) *localSession {
 }
 
 func (s *localSession) take(event session.Event, settings Settings, now time.Time) {
-	s.takeWords(event)
+	s.takeDescription(event)
 	// The rest of the origin names the session, and must not change while it is listed.
 	s.origin.Transcript = event.Origin.Transcript
 	s.origin.StatusDir = event.Origin.StatusDir
@@ -49,9 +49,10 @@ func (s *localSession) take(event session.Event, settings Settings, now time.Tim
 	s.evidence.record(event, now)
 }
 
-// takeWords keeps what describes the session and has no bearing on its state.
-func (s *localSession) takeWords(event session.Event) {
-	if event.Title != "" && (event.Named || !s.named) {
+// takeDescription keeps what describes the session and has no bearing on its state.
+func (s *localSession) takeDescription(event session.Event) {
+	keepsUsersTitle := s.named && !event.Named
+	if event.Title != "" && !keepsUsersTitle {
 		s.title = event.Title
 		s.named = event.Named
 	}

@@ -76,7 +76,8 @@ func (index nameIndex) count(r *row, delta int) {
 // update gives a row its next view, and leaves it counted under that.
 func (index nameIndex) update(r *row, next session.View) {
 	was := r.view
-	if !was.Gone && was.Title == next.Title && was.Named == next.Named && was.Branch == next.Branch {
+	sameTraits := was.Title == next.Title && was.Named == next.Named && was.Branch == next.Branch
+	if !was.Gone && sameTraits {
 		r.view = next
 		return
 	}
@@ -119,15 +120,15 @@ func (index nameIndex) of(r *row) session.Names {
 	if hasOneAgent && o.Agent == session.DefaultAgent {
 		agentTitle = ""
 	}
-	open, private := index.apart(r)
-	names.Open = text.Join(agentTitle, open)
+	full, private := index.distinguish(r)
+	names.Full = text.Join(agentTitle, full)
 	names.Private = text.Join(agentTitle, private)
 	return names
 }
 
-// apart tells a session from the others of its project and agent, openly and in private.
+// distinguish returns the words that tell a session from the others of its project and agent, with titles and without.
 // The end of its id is the last resort.
-func (index nameIndex) apart(r *row) (open, private string) {
+func (index nameIndex) distinguish(r *row) (full, private string) {
 	id := "#" + text.Line(r.origin.ID[max(len(r.origin.ID)-4, 0):], maxName)
 	private, placeSuffices := index.byTraits(r, true)
 	if !placeSuffices {
@@ -137,11 +138,11 @@ func (index nameIndex) apart(r *row) (open, private string) {
 	if sharesTitle && placeSuffices && !r.view.Named { // the title would add nothing
 		return private, private
 	}
-	open, suffices := index.byTraits(r, false)
+	full, suffices := index.byTraits(r, false)
 	if !suffices {
-		open = text.Join(open, id)
+		full = text.Join(full, id)
 	}
-	return open, private
+	return full, private
 }
 
 // byTraits returns the traits that set a session apart, and whether those suffice.

@@ -81,8 +81,9 @@ func (e *evidence) restore(event session.Event, now time.Time) {
 		e.openTurn(since)
 		e.turn.began = since
 	case session.Done, session.Failure:
-		e.outcome = &outcome{state: memory.State, cause: memory.Cause, text: event.Text, at: since, told: true}
-		e.outcome.need = memory.Need
+		e.outcome = &outcome{
+			state: memory.State, cause: memory.Cause, need: memory.Need, text: event.Text, at: since, told: true,
+		}
 	}
 }
 

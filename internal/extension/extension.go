@@ -51,7 +51,7 @@ const (
 	Working
 )
 
-// everywhere lists the extensions of every system.
+// everywhere lists the extensions that all systems have.
 var everywhere = []*Extension{vscode}
 
 // All lists the extensions for this system.

@@ -28,7 +28,8 @@ func findGNOME(ctx context.Context) []Host {
 		if !gnomeFolderExists() {
 			return nil
 		}
-		return []Host{h.in(NotLoaded, "is not loaded, because GNOME Shell is not running", "log in to GNOME")}
+		h = h.withProblem(NotLoaded, "is not loaded, because GNOME Shell is not running", "log in to GNOME")
+		return []Host{h}
 	}
 
 	files := gnomeFilesFor(shell.version)
@@ -41,24 +42,24 @@ func findGNOME(ctx context.Context) []Host {
 	case !files.areInPlace():
 		h.State = Outdated
 	case shell.state != gnomeRunning && !isEnabledInGNOME(ctx):
-		h = h.in(Disabled, "is switched off", "run `beckon install --extension gnome`")
+		h = h.withProblem(Disabled, "is switched off", "run `beckon install --extension gnome`")
 	case !shell.allowsExtensions:
 		h.Enable = nil // that switch would also start the user's other extensions
-		h = h.in(Disabled, "is switched off along with all other extensions",
+		h = h.withProblem(Disabled, "is switched off along with all other extensions",
 			"run `gsettings set org.gnome.shell disable-user-extensions false`")
 	case shell.build != files.build || shell.state == gnomeForOtherVersion:
-		h = h.in(NotLoaded, "is not loaded yet, because GNOME on Wayland loads extensions only at login",
+		h = h.withProblem(NotLoaded, "is not loaded yet, because GNOME on Wayland loads extensions only at login",
 			"log out and log in again")
 	case shell.state == gnomeFailed:
-		h = h.in(Failed, "failed to start ("+shell.failure+")", "upgrade Beckon, and log in again")
+		h = h.withProblem(Failed, "failed to start ("+shell.failure+")", "upgrade Beckon, and log in again")
 	default:
 		h.State = Working
 	}
 	return []Host{h}
 }
 
-// in returns the host in a state that the user must mend.
-func (h Host) in(state State, problem, fix string) Host {
+// withProblem returns the host in a state that the user must mend.
+func (h Host) withProblem(state State, problem, fix string) Host {
 	h.State = state
 	h.Problem = problem
 	h.Fix = fix

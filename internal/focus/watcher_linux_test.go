@@ -49,10 +49,11 @@ func (e *events) look() { e.sight = e.watcher.Look(e.s.t.Context(), []Target{e.w
 func (e *events) await(want session.Sight) {
 	e.s.t.Helper()
 	rig.Eventually(e.s.t, fmt.Sprintf("the sight of %s to be %+v", e.who.name, want), func() bool {
-		if e.changed.Swap(false) || e.sight.NeedsPolling {
+		hadEvent := e.changed.Swap(false)
+		if hadEvent || e.sight.NeedsPolling {
 			e.look()
 		}
-		time.Sleep(100 * time.Millisecond)
+		time.Sleep(100 * time.Millisecond) // that no event follows can only be seen by waiting
 		return e.sight == want && !e.changed.Load()
 	})
 }

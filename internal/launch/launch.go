@@ -61,7 +61,7 @@ func Terminal(ctx context.Context, w Window) error {
 		if err == nil {
 			return nil
 		}
-		if len(tried) == 0 {
+		if len(tried) == 0 { // the user's own terminal comes first, so its failure is the one to report
 			failure = fmt.Errorf("%s did not open a window: %w", o.name, err)
 		}
 		if errors.Is(err, errSilent) || ctx.Err() != nil {

@@ -58,33 +58,36 @@ func (s Snapshot) sessionSections(room float64) (sections [][]Row) {
 		rest = rest[1:]
 	}
 
-	var brief []Row
+	// The last section has one row for each further wait, and then the other sessions.
+	var last []Row
 	for n := len(sections); len(rest) > 0 && rest[0].State == session.Waiting && n < maxWaits; n++ {
-		brief = append(brief, s.briefRows(rest[0])...)
+		last = append(last, s.briefRows(rest[0])...)
 		rest = rest[1:]
 	}
-	return append(sections, append(brief, s.foldedRows(rest, int(room)-len(brief))...))
+	last = append(last, s.foldedRows(rest, int(room)-len(last))...)
+	return append(sections, last)
 }
 
 // foldedRows fits sessions into so many rows, or into one if there is no room.
 // It folds the largest projects first. What still does not fit goes under More.
 func (s Snapshot) foldedRows(sessions []session.Session, room int) (rows []Row) {
 	folded := projectsToFold(sessions, room)
-	count := len(sessions)
+	rowsLeft := len(sessions)
 	for _, project := range folded {
-		count -= len(project) - 1
+		rowsLeft -= len(project) - 1
 	}
-	if count > max(room, 1) {
-		count = room - 1 // the last row is More
+	if rowsLeft > max(room, 1) {
+		rowsLeft = room - 1 // the last row is More
 	}
 
 	var overflow []session.Session
 	listed := map[string]bool{}
 	for _, one := range sessions {
-		switch key := one.ProjectKey(); {
+		key := one.ProjectKey()
+		switch {
 		case listed[key]:
 			continue
-		case count <= 0:
+		case rowsLeft <= 0:
 			overflow = append(overflow, one)
 		case folded[key] != nil:
 			rows = append(rows, s.submenu(one.Names.Project, folded[key]))
@@ -92,7 +95,7 @@ func (s Snapshot) foldedRows(sessions []session.Session, room int) (rows []Row) 
 		default:
 			rows = append(rows, s.briefRows(one)...)
 		}
-		count--
+		rowsLeft--
 	}
 	if len(overflow) > 0 {
 		rows = append(rows, s.submenu("More", overflow))

@@ -75,8 +75,11 @@ func TestEverySessionIsListedOnceWithItsIcon(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 100 {
 		var counts []int
-		for total := random.IntN(45); total > 0; total -= counts[len(counts)-1] {
-			counts = append(counts, 1+random.IntN(min(total, 3)))
+		total := random.IntN(45)
+		for left := total; left > 0; {
+			count := 1 + random.IntN(min(left, 3))
+			counts = append(counts, count)
+			left -= count
 		}
 		rows := working(counts...)
 		if len(rows) > maxRows {
@@ -89,10 +92,7 @@ func TestEverySessionIsListedOnceWithItsIcon(t *testing.T) {
 				listed++
 			}
 		}
-		for _, count := range counts {
-			listed -= count
-		}
-		if listed != 0 {
+		if listed != total {
 			t.Fatalf("%v give:\n%s", counts, draw(rows, ""))
 		}
 	}

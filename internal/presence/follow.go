@@ -8,8 +8,8 @@ import (
 	"beckon/internal/session"
 )
 
-// absence is how long the user must have touched nothing for their next input to be told of.
-// It is a little short, so that a caller who has seen them leave is sure to hear of their return.
+// absence is how long the user must be idle before their next input counts as a return.
+// It is a second less than the app's own limit, so that the app hears of the return of any user it has seen leave.
 var absence = session.KeyboardIdle - time.Second
 
 // A connection that has died is made again after a pause that doubles, from the first to the longest.
@@ -39,7 +39,8 @@ func keepListening(ctx context.Context, listen listener, changed func()) {
 		connection, disconnect := context.WithCancel(ctx)
 		listened := listen(connection, changed)
 		disconnect()
-		if listened && (pause == longestRetry || time.Since(began) > time.Minute) {
+		isFlapping := pause < longestRetry && time.Since(began) <= time.Minute
+		if listened && !isFlapping {
 			pause = firstRetry
 		}
 		if !sleep(ctx, pause) {
@@ -64,10 +65,12 @@ func followReturns(ctx context.Context, ask source, awaitInput func() bool, chan
 			if !sleep(ctx, absence-user.Idle) {
 				return true
 			}
-		case awaitInput():
-			changed()
 		default:
-			return true
+			isBack := awaitInput()
+			if !isBack {
+				return true
+			}
+			changed()
 		}
 		listened = true
 	}

@@ -29,8 +29,8 @@ var (
 	system  = newReader(sources)
 )
 
-// Read asks every source at once, and returns what they said within about
-// 100 ms, or a second if the idle time is late, or before ctx ended. It may be called from several goroutines.
+// Read asks every source at once, and returns what they have said after about 100 ms, or when ctx ends.
+// If the idle time is late, it waits for up to a second more. It may be called from several goroutines.
 //
 // Call it once at start: Wayland compositors other than GNOME's count idle time
 // only from the first call.
@@ -50,7 +50,7 @@ func Read(ctx context.Context) session.Presence {
 func Idle(ctx context.Context) (idle time.Duration, known bool) {
 	ctx, cancel := context.WithTimeout(ctx, idleBudget)
 	defer cancel()
-	state := system[:len(idleSources)].read(ctx)
+	state := system[:len(idleSources)].read(ctx) // those come first
 	return state.Idle, state.IdleKnown
 }
 

@@ -131,7 +131,9 @@ func (w *waylandState) note(e event) {
 	case t != nil && e.opcode == idled:
 		t.fired = time.Now()
 	case t != nil && e.opcode == resumed:
-		w.isBack = w.isBack || !w.seen || t.after >= absence
+		if !w.seen || t.after >= absence {
+			w.isBack = true
+		}
 		t.fired = time.Time{}
 		w.seen = true
 	}

@@ -8,7 +8,7 @@ type Names struct {
 	Project string // the same with its host, and with the parent folders that set it apart
 
 	// These tell the session from the others of its project, and are empty if there is no need.
-	Open    string
+	Full    string
 	Private string // with no title or given name
 }
 
@@ -17,7 +17,7 @@ func (n Names) Within(private bool) string {
 	if private {
 		return n.Private
 	}
-	return n.Open
+	return n.Full
 }
 
 // Subfolder is where in its checkout the session started, such as "packages/api", or "" at the top.

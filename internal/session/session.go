@@ -32,7 +32,7 @@ type Move struct {
 // View is the part of a Session that changes. A change of it is news.
 type View struct {
 	State   State
-	Need    Need  // while waiting, and see Asks
+	Need    Need  // while waiting; also Question for a finish that Asks
 	Cause   Cause // after a failure
 	Detail  string
 	Content *Content // what Detail sums up, if it is known

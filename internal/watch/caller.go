@@ -33,8 +33,8 @@ func (w *Watcher) callerOf(a *agent.Agent, parent int) caller {
 	return resultOr(&w.calls, processTable, caller{parent: parent}, func() caller { return findCaller(a, parent) })
 }
 
-// rememberCaller keeps a caller that is the session's own process. Beckon hears of that one's exit,
-// after which its number may be given to another.
+// rememberCaller keeps only a caller that is the session's own process. Beckon hears when that exits,
+// and so can forget it before another process gets its pid.
 func (w *Watcher) rememberCaller(s *tracked, c caller) {
 	isOwnProcess := c.parent == s.process.PID && (c.agent == s.process || c.stranger == s.process)
 	if isOwnProcess && c.parent != 0 && !s.hasExited {

@@ -22,15 +22,19 @@ const (
 // describeFileChange rewords a request to edit or write a file, with what only the disk can tell.
 // If the disk does not answer, the agent's own wording stands.
 func (w *Watcher) describeFileChange(s *tracked, e *session.Event) {
-	content, words := e.Request.Content, &e.Request.Text
 	if e.Kind == session.Notified {
-		content, words = e.Content, &e.Text
+		e.Text = w.fileChangeText(e.Content, s.origin.Dir, e.Text)
+	} else {
+		e.Request.Text = w.fileChangeText(e.Request.Content, s.origin.Dir, e.Request.Text)
 	}
+}
+
+func (w *Watcher) fileChangeText(content *session.Content, dir, agentsText string) string {
 	if content == nil || content.File == nil {
-		return
+		return agentsText
 	}
-	change, dir := *content.File, s.origin.Dir
-	*words = resultOr(&w.calls, change.Path, *words, func() string {
+	change := *content.File
+	return resultOr(&w.calls, change.Path, agentsText, func() string {
 		return changeLine(change, findProject(dir, w.home).checkout, w.home)
 	})
 }
@@ -39,10 +43,11 @@ func (w *Watcher) describeFileChange(s *tracked, e *session.Event) {
 func changeLine(change session.FileChange, checkout, home string) string {
 	path := shownPath(change.Path, checkout, home)
 	content, err := readSmall(change.Path, maxCompared+1)
+	isNew := errors.Is(err, fs.ErrNotExist)
 	isKnown := err == nil && len(content) <= maxCompared
 	present := string(content)
 
-	switch isNew := errors.Is(err, fs.ErrNotExist); {
+	switch {
 	case len(change.Edits) > 0 && isNew && change.Edits[0].Old == "":
 		return text.Join("Edit: "+path, "new", countChanges("", change.Edits[0].New))
 	case len(change.Edits) > 0:

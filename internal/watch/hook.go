@@ -149,7 +149,8 @@ func (w *Watcher) emitHook(s *tracked, h *hook) *hold.Hold {
 	if file := w.unreadStatusFile(s, h.statusFolder(w.home)); file != nil {
 		w.readStatus(file, true)
 	}
-	if isNew := w.begin(s); !isNew {
+	isNew := w.begin(s)
+	if !isNew {
 		w.followBranch(s)
 	}
 	w.setLatest(s)
