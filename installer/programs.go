@@ -88,7 +88,7 @@ func (j *job) copyPrograms(ctx context.Context, p programs) error {
 		return err
 	}
 	j.noteMissingInbox(p)
-	if err := j.linkHook(p); err != nil {
+	if err := j.linkPrograms(p); err != nil {
 		return err
 	}
 	return j.offerCommand(p)

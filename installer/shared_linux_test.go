@@ -175,8 +175,14 @@ func TestMovingBetweenAPackageAndACopy(t *testing.T) {
 	for _, packaged := range []bool{false, true, false} {
 		replace(t, &packageDir, map[bool]string{true: u.build}[packaged])
 		u.install(hooksOnly)
-		if sameFile(u.path(hookInHome), filepath.Join(u.build, "beckon-hook")) != packaged {
-			t.Errorf("with packaged %v, the agents run the other hook", packaged)
+		for _, path := range []string{hookInHome, ".local/bin/beckon", ".local/lib/beckon/beckon-inbox"} {
+			leadsToPackage := sameFile(u.path(path), filepath.Join(u.build, filepath.Base(path)))
+			if !isProgram(u.path(path)) || leadsToPackage != packaged {
+				t.Errorf("with packaged %v, %s is the other program", packaged, path)
+			}
+		}
+		if again := u.install(hooksOnly); len(again.Steps) > 0 {
+			t.Errorf("with packaged %v, a second install did %q", packaged, again.Steps)
 		}
 	}
 	u.uninstall()

@@ -8,6 +8,7 @@ import (
 	"syscall"
 
 	"beckon/internal/agent"
+	"beckon/internal/appfiles"
 	"beckon/internal/hookfile"
 
 	"al.essio.dev/pkg/shellescape"
@@ -37,14 +38,30 @@ func (p programs) hookPaths() []string {
 	return []string{inHome(hookInHome), filepath.Join(p.dir, "beckon-hook")}
 }
 
-// linkHook leads the agents to a hook that is in a package or a bundle.
-func (j *job) linkHook(p programs) error {
-	link := inHome(hookInHome)
-	target := filepath.Join(p.dir, "beckon-hook")
+// linkPrograms leads the agents to a hook that is in a package or a bundle.
+// Programs that an earlier install copied beside the hook become links too, or the command, the launcher entry
+// and the user's hotkeys would go on starting those.
+func (j *job) linkPrograms(p programs) error {
+	hook := inHome(hookInHome)
+	if err := j.link("the hook", hook, p); err != nil {
+		return err
+	}
+	return each([]string{appName, appfiles.Inbox}, func(name string) error {
+		earlier := filepath.Join(filepath.Dir(hook), name)
+		if !exists(earlier) {
+			return nil
+		}
+		return j.link("the package's "+name, earlier, p)
+	})
+}
+
+// link makes the path lead to the program of the same name in p.dir.
+func (j *job) link(what, link string, p programs) error {
+	target := filepath.Join(p.dir, filepath.Base(link))
 	if current, _ := os.Readlink(link); link == target || current == target {
 		return nil
 	}
-	return j.step(added, "a link to the hook in "+filepath.Dir(link), func() error {
+	return j.step(added, "a link to "+what+" in "+filepath.Dir(link), func() error {
 		if err := j.claim(link); err != nil {
 			return err
 		}

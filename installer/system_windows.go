@@ -52,7 +52,7 @@ func (p programs) handler(a *agent.Agent) hookfile.Handler {
 	return directHandler(a, p.windowlessHook(), p.consoleHook())
 }
 
-func (*job) linkHook(programs) error { return nil }
+func (*job) linkPrograms(programs) error { return nil }
 
 func programFiles(_ context.Context, p programs) ([]file, error) {
 	files, err := p.copies()
