@@ -102,7 +102,13 @@ func (j *job) removeFiles() error {
 	}
 	recorded = present(recorded)
 	if len(recorded)+len(present(usualFiles())) > 0 {
-		err := j.step(removed, "Beckon's programs and launcher entry", func() error {
+		what := "Beckon's programs and launcher entry"
+		if self, err := Program(); err == nil && isPackaged(filepath.Dir(self)) {
+			what = "what install had put in your home folder"
+			j.note("Beckon's programs are still in %s. Remove them in the way that you installed them.",
+				filepath.Dir(self))
+		}
+		err := j.step(removed, what, func() error {
 			return errors.Join(each(recorded, removeFile), each(present(usualFiles()), removeTree))
 		})
 		if err != nil {

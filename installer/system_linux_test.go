@@ -130,7 +130,7 @@ func TestAPackagesProgramsAreUsedWhereTheyAre(t *testing.T) {
 		exists(u.path(".local/share")) {
 		t.Errorf("the package's files were copied: %v", u.tree())
 	}
-	u.uninstall()
+	u.mentions(strings.Join(u.uninstall().Notes, "\n"), "still in "+u.build)
 	if !exists(hook) {
 		t.Error("the package's program was removed")
 	}
