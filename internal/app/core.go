@@ -218,3 +218,10 @@ func (c *core) refreshSubscribers() {
 		s.refresh(sessions)
 	}
 }
+
+// try returns the error of work that it runs on the loop.
+func (c *core) try(work func() error) error {
+	err := errQuitting
+	c.do(func() { err = work() })
+	return err
+}

@@ -67,13 +67,14 @@ func (a *app) streamInbox(r responder, ticket string) error {
 	}
 	program, _ := InboxProgram() // without one, every caller is barred
 	in := &openInbox{Caller: trust.Examine(r.Peer(), program, agents)}
-	if admitted, _ := ask(a, func() bool { return u.admitInbox(in, ticket) }); !admitted {
+	admitted, _ := ask(a, func() bool { return u.admitInbox(in, ticket) })
+	if !admitted {
 		return errors.New("too many inboxes are open; close one")
 	}
 	defer a.post(func() {
 		u.inboxes.open = slices.DeleteFunc(u.inboxes.open, func(other *openInbox) bool { return other == in })
 	})
-	return a.follow(r, newFollower(), func(map[string]session.Session) []any { return []any{u.newsFor(in)} })
+	return a.follow(r, newFollower(), func(map[string]session.Session) []any { return []any{u.updateFor(in)} })
 }
 
 func (u *ui) admitInbox(in *openInbox, ticket string) bool {
@@ -92,8 +93,8 @@ func (u *ui) admitInbox(in *openInbox, ticket string) bool {
 	return true
 }
 
-// newsFor returns the inbox as it is now, without the contents that this client has already.
-func (u *ui) newsFor(in *openInbox) control.Inbox {
+// updateFor returns the inbox as it is now, without the contents that this client has already.
+func (u *ui) updateFor(in *openInbox) control.Inbox {
 	inbox := u.inbox()
 	inbox.Barred = in.Barred
 	shown := map[string]*session.Content{}

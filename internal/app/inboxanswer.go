@@ -119,12 +119,14 @@ func (u *ui) deliverInboxAnswer(
 		default:
 		}
 		checked, err := u.checkInboxAnswer(from, answer)
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case !u.inboxes.ledger.HasConsent(checked.inbox.Caller):
+		}
+		if !u.inboxes.ledger.HasConsent(checked.inbox.Caller) {
 			return errNoConsent
-		case !u.source.Answer(checked.request.Token, outputFor(checked.session, checked.choice)):
+		}
+		wasSent := u.source.Answer(checked.request.Token, outputFor(checked.session, checked.choice))
+		if !wasSent {
 			return errRequestOver
 		}
 		u.lastAnswer = u.now
@@ -148,11 +150,4 @@ func planHasChanged(r session.Request) bool {
 	}
 	plan, err := os.ReadFile(path)
 	return err != nil || !slices.Equal(strings.Fields(string(plan)), strings.Fields(r.Content.Markdown))
-}
-
-// try returns the error of work that it runs on the loop.
-func (c *core) try(work func() error) error {
-	err := errQuitting
-	c.do(func() { err = work() })
-	return err
 }

@@ -30,8 +30,8 @@ func InboxProgram() (string, error) {
 	return program, nil
 }
 
-// An inboxWish is a wish to see the inbox.
-type inboxWish struct {
+// An inboxOpening says who asked to see the inbox, and at which session.
+type inboxOpening struct {
 	session         string // the key of the session to review, or ""
 	byButton        bool   // it came from the desktop, and not from a command
 	activationToken string
@@ -39,7 +39,7 @@ type inboxWish struct {
 
 // inboxClicked takes a press on Review or on Open inbox. It runs off the loop.
 func (u *ui) inboxClicked(key, activationToken string) {
-	if err := u.showInbox(inboxWish{session: key, byButton: true, activationToken: activationToken}); err != nil {
+	if err := u.showInbox(inboxOpening{session: key, byButton: true, activationToken: activationToken}); err != nil {
 		u.reportError("inbox-failed", "Cannot open the inbox", err)
 		u.post(func() { u.alerts.ShowAgain(key, u.now) })
 	}
@@ -52,42 +52,42 @@ func (u *ui) inboxRequested(pid int) error {
 	if trust.FromAgent(pid, agents) { // the window would take the keys that the user is typing
 		return errors.New("an agent cannot open the inbox")
 	}
-	return u.showInbox(inboxWish{})
+	return u.showInbox(inboxOpening{})
 }
 
 // showInbox raises the newest inbox that can be raised, or else opens one. It runs off the loop.
-func (u *ui) showInbox(wish inboxWish) error {
+func (u *ui) showInbox(opening inboxOpening) error {
 	var open []*openInbox
 	u.do(func() { open = slices.Clone(u.inboxes.open) })
 	for _, in := range slices.Backward(open) {
 		if in.Barred != "" {
 			continue
 		}
-		target := focus.Target{Place: focus.Locate(in.Process.PID, nil), ActivationToken: wish.activationToken}
+		target := focus.Target{Place: focus.Locate(in.Process.PID, nil), ActivationToken: opening.activationToken}
 		if u.desktop.Raise(u.ctx, target) == nil {
 			u.post(func() {
-				in.toReview = wish.session
+				in.toReview = opening.session
 				u.stale = true
 			})
 			return nil
 		}
 	}
-	return u.openInboxWindow(wish)
+	return u.openInboxWindow(opening)
 }
 
-func (u *ui) openInboxWindow(wish inboxWish) error {
+func (u *ui) openInboxWindow(opening inboxOpening) error {
 	program, err := InboxProgram()
 	if err != nil {
 		return err
 	}
-	window := launch.Window{ActivationToken: wish.activationToken}
+	window := launch.Window{ActivationToken: opening.activationToken}
 	u.do(func() {
-		u.inboxes.toReview = wish.session
+		u.inboxes.toReview = opening.session
 		if u.now.Sub(u.inboxes.openingSince) < openingTime {
 			return
 		}
 		u.inboxes.openingSince = u.now
-		window.Command = []string{program, "--ticket", u.inboxes.ledger.Issue(wish.byButton, u.now)}
+		window.Command = []string{program, "--ticket", u.inboxes.ledger.Issue(opening.byButton, u.now)}
 		window.Near = u.places()
 	})
 	if window.Command == nil {
