@@ -120,16 +120,28 @@ func promptKey(prompt string) string {
 func (p claudePayload) permissionRequest(env map[string]string) session.Event {
 	e := session.Event{Kind: session.Asked, Request: claudeRequest(p.Tool, p.Input, p.Cwd)}
 	e.Request.Content = contentOf(p.Tool, p.Input, p.Cwd)
+	markDeletions(e.Request.Content.File)
 	// In a terminal, a subagent's dialog does not appear until its hooks have left. A host's does.
 	inTerminal := cmp.Or(env["CLAUDE_CODE_ENTRYPOINT"], "cli") == "cli"
 	if p.Subagent != "" && inTerminal {
 		e.Request.Why = "A subagent asks this, and in a terminal only its own dialog can answer it."
 		return e
 	}
-	e.Request.Content.Rule = claudeRule(e.Request.Content)
+	e.Request.Content.Rule, e.Request.Content.RulePath = claudeRule(e.Request.Content)
 	offerVerbs(&e.Request, p.Input)
 	e.Request.Choices = claudeChoices(e.Request, p.Input)
 	return e
+}
+
+// markDeletions notes where Claude Code removes more than it says: a deletion takes the line break that follows.
+func markDeletions(change *session.FileChange) {
+	if change == nil {
+		return
+	}
+	for i, edit := range change.Edits {
+		isDeletion := edit.Old != "" && edit.New == ""
+		change.Edits[i].TakesLineBreak = isDeletion && !strings.HasSuffix(edit.Old, "\n")
+	}
 }
 
 func (p claudePayload) notification() session.Event {

@@ -2,7 +2,6 @@ package agent
 
 import (
 	"net/url"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -21,8 +20,8 @@ var (
 
 // claudeRule returns the narrowest permission rule that covers a request, or "" if a rule would
 // cover more than it seems to. Claude Code's own suggestions are wider, and can hide a change of mode.
-func claudeRule(c *session.Content) string {
-	var rule string
+// The path is that of the file that the rule names, if it names one.
+func claudeRule(c *session.Content) (rule, path string) {
 	switch c.Tool {
 	case "Bash", "PowerShell":
 		leavesSandbox := c.Argument("dangerouslyDisableSandbox") == "true"
@@ -31,10 +30,12 @@ func claudeRule(c *session.Content) string {
 		}
 	case "Edit", "Write": // one kind of rule covers both
 		if c.File != nil {
-			rule = fileRule("Edit", c.File.Path)
+			path = c.File.Path
+			rule = fileRule("Edit", path)
 		}
 	case "Read":
-		rule = fileRule("Read", c.Argument("file_path"))
+		path = c.Argument("file_path")
+		rule = fileRule("Read", path)
 	case "WebFetch":
 		if address, err := url.Parse(c.Argument("url")); err == nil && plainHost.MatchString(address.Hostname()) {
 			rule = "WebFetch(domain:" + address.Hostname() + ")"
@@ -45,18 +46,15 @@ func claudeRule(c *session.Content) string {
 		rule = mcpTool.FindString(c.Tool)
 	}
 	if c.TooLarge || !text.Evident(rule, maxRule) {
-		return ""
+		return "", ""
 	}
-	return rule
+	return rule, path
 }
 
 // fileRule names one file. A rule's path is a gitignore pattern, and starts with two slashes if it is absolute.
 func fileRule(tool, path string) string {
 	if !filepath.IsAbs(path) || path != filepath.Clean(path) {
 		return ""
-	}
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return "" // the pattern would cover all that is in the folder
 	}
 	volume := filepath.VolumeName(path)
 	pattern := filepath.ToSlash(path[len(volume):])

@@ -2,7 +2,6 @@ package agent
 
 import (
 	"encoding/json"
-	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -94,15 +93,16 @@ func TestARuleNamesOneThingOrIsNotOffered(t *testing.T) {
 	}
 }
 
-func TestAFolderGetsNoRule(t *testing.T) {
-	folder, err := os.Getwd()
-	if err != nil {
-		t.Fatal(err)
-	}
-	input, _ := json.Marshal(map[string]string{"file_path": folder, "content": ""})
-	for _, tool := range []string{"Read", "Write"} {
-		if rule := askedOf(t, tool, string(input)).Content.Rule; rule != "" {
-			t.Errorf("%s of a folder has the rule %q", tool, rule)
+func TestADeletionTakesItsLineBreakUnlessItEndsInOne(t *testing.T) {
+	for edit, want := range map[string]bool{
+		`"old_string":"a","new_string":""`:   true,
+		`"old_string":"a\n","new_string":""`: false,
+		`"old_string":"a","new_string":"b"`:  false,
+		`"old_string":"","new_string":""`:    false,
+	} {
+		change := askedOf(t, "Edit", `{"file_path":"a.txt",`+edit+`}`).Content.File
+		if got := change.Edits[0].TakesLineBreak; got != want {
+			t.Errorf("for %s, got %v", edit, got)
 		}
 	}
 }

@@ -1,5 +1,7 @@
 package session
 
+import "strings"
+
 // MaxContent is the size of the largest request or reply that Beckon keeps whole, in bytes of the agent's JSON.
 const MaxContent = 256 << 10
 
@@ -21,6 +23,8 @@ type Content struct {
 
 	// Rule is the permission rule that covers this request and as little else as it can, or "" if there is none.
 	Rule string `json:"rule,omitempty"`
+	// RulePath is the file that Rule names, if it names one.
+	RulePath string `json:"-"`
 	// TooLarge is set if it is larger than MaxContent. Only Tool and Dir are kept then.
 	TooLarge bool `json:"too_large,omitempty"`
 }
@@ -47,6 +51,16 @@ type Edit struct {
 	Old string `json:"old"`
 	New string `json:"new"`
 	All bool   `json:"all,omitempty"`
+	// TakesLineBreak is set if a line break that follows Old goes too, even if that joins two lines.
+	TakesLineBreak bool `json:"takes_line_break,omitempty"`
+}
+
+// Replaced returns the words that the edit replaces in a text.
+func (e Edit) Replaced(text string) string {
+	if e.TakesLineBreak && strings.Contains(text, e.Old+"\n") {
+		return e.Old + "\n"
+	}
+	return e.Old
 }
 
 // Query is one question with its options.

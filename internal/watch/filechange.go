@@ -86,7 +86,7 @@ func applyEdits(present string, edits []session.Edit) (before, after string) {
 		if times == 0 || len(after)+times*len(edit.New) > maxCompared {
 			return ownTexts(edits)
 		}
-		after = strings.Replace(after, edit.Old, edit.New, times)
+		after = strings.Replace(after, edit.Replaced(after), edit.New, times)
 	}
 	return before, after
 }

@@ -28,6 +28,7 @@ func TestAChangeShowsItsPathWithinTheProjectAndItsSize(t *testing.T) {
 	edit := func(old, replacement string, all bool) session.FileChange {
 		return session.FileChange{Edits: []session.Edit{{Old: old, New: replacement, All: all}}}
 	}
+	joining := session.FileChange{Edits: []session.Edit{{Old: " x", TakesLineBreak: true}}}
 	write := func(content string) session.FileChange { return session.FileChange{Written: content} }
 	for _, c := range []struct {
 		path   string
@@ -39,6 +40,7 @@ func TestAChangeShowsItsPathWithinTheProjectAndItsSize(t *testing.T) {
 		{"src/a.ts", edit("x", "y", true), "Edit: src/a.ts · +2 −2"},
 		{"src/a.ts", edit("three\n", "", false), "Edit: src/a.ts · −1"},
 		{"src/a.ts", edit("absent", "a\nb", false), "Edit: src/a.ts · +2 −1"},
+		{"src/a.ts", joining, "Edit: src/a.ts · +1 −2"},
 		{"dos.txt", edit("one\ntwo", "one\ntwo\nthree", false), "Edit: dos.txt · +1"},
 		{"huge.txt", edit("line", "a\nb", false), "Edit: huge.txt · +2 −1"},
 		{"b.ts", edit("", "a\n", false), "Edit: b.ts · new · +1"},

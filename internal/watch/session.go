@@ -101,6 +101,7 @@ func (w *Watcher) send(s *tracked, events ...session.Event) {
 	for i := range events {
 		events[i].Origin = s.origin
 		w.describeFileChange(s, &events[i])
+		w.dropFolderRule(&events[i].Request)
 		w.followCommands(s, events[i])
 	}
 	w.emit(events...)

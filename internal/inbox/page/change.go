@@ -48,7 +48,7 @@ func (b *builder) write(written string) {
 
 func (b *builder) edits(edits []session.Edit) {
 	present := withoutCR(b.File.Text) // the agent matches every line as if it ended in LF
-	edited, problem := b.apply(present, edits)
+	edited, problem := apply(present, edits)
 	switch {
 	case b.File.Unknown != "":
 		problem = "The file " + b.File.Unknown
@@ -74,7 +74,7 @@ func (b *builder) edits(edits []session.Edit) {
 }
 
 // apply returns the text after the edits, or else the start of a sentence that says why it cannot be known.
-func (b *builder) apply(text string, edits []session.Edit) (edited, problem string) {
+func apply(text string, edits []session.Edit) (edited, problem string) {
 	for _, edit := range edits {
 		matches := strings.Count(text, edit.Old)
 		switch {
@@ -87,20 +87,9 @@ func (b *builder) apply(text string, edits []session.Edit) (edited, problem stri
 		case len(text)+matches*(len(edit.New)-len(edit.Old)) > maxEdited:
 			return "", "The file would grow too large to compare"
 		}
-		replaced := edit.Old
-		if b.takesLineBreak(edit) && strings.Contains(text, edit.Old+"\n") {
-			replaced += "\n"
-		}
-		text = strings.ReplaceAll(text, replaced, edit.New)
+		text = strings.ReplaceAll(text, edit.Replaced(text), edit.New)
 	}
 	return text, ""
-}
-
-// takesLineBreak reports whether an edit also removes a line break that follows its match.
-// Claude Code does so when it deletes text, even if that joins two lines.
-func (b *builder) takesLineBreak(edit session.Edit) bool {
-	byClaude := strings.HasPrefix(b.Item.Session, "claude/")
-	return byClaude && edit.New == "" && edit.Old != "" && !strings.HasSuffix(edit.Old, "\n")
 }
 
 func (b *builder) bareEdits(edits []session.Edit) {
@@ -111,7 +100,7 @@ func (b *builder) bareEdits(edits []session.Edit) {
 		if edit.All {
 			b.note("This replaces every match.")
 		}
-		if b.takesLineBreak(edit) {
+		if edit.TakesLineBreak {
 			b.note("If a line break follows this text, it is removed too.")
 		}
 		if edit.Old == edit.New {

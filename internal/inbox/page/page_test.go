@@ -12,8 +12,7 @@ import (
 )
 
 func build(content session.Content, file File, width int) Page {
-	key := session.Origin{Agent: "claude"}.Key()
-	return Build(Source{Item: control.Item{Session: key, Content: &content}, File: file, Width: width})
+	return Build(Source{Item: control.Item{Content: &content}, File: file, Width: width})
 }
 
 func (p Page) text() string {
@@ -121,6 +120,9 @@ func TestAChangeIsShownTruthfully(t *testing.T) {
 	editAll := func(from, to string) session.FileChange {
 		return session.FileChange{Edits: []session.Edit{{Old: from, New: to, All: true}}}
 	}
+	deletion := func(text string, all bool) session.FileChange {
+		return session.FileChange{Edits: []session.Edit{{Old: text, All: all, TakesLineBreak: true}}}
+	}
 	everywhere := editAll("a", strings.Repeat("b", 3000))
 	for _, c := range []struct {
 		file   File
@@ -130,9 +132,9 @@ func TestAChangeIsShownTruthfully(t *testing.T) {
 		{File{Text: "a\r\nb\r\n"}, edit("a\nb", "a\nc"), []string{"end in CR LF", "1   │ a\n", "2 + │ c\n"}},
 		{File{Text: "a\r\nb\n"}, edit("b", "c"), []string{"Some of the file's lines", "2 + │ c\n"}},
 		{File{Text: "a\r\nb\r\na\nb\n"}, editAll("a\nb", "c"), []string{"1 - │ a\n", "4 - │ b\n"}},
-		{File{Text: "# a b\ncheck()\n"}, edit(" b", ""), []string{"2 - │ check()", "1 + │ # acheck()"}},
-		{File{Text: "x\nk x y\n"}, editAll("x", ""), []string{"1 - │ x\n", "1   │ k x y"}},
-		{File{Unknown: "is binary"}, edit(" b", ""), []string{"If a line break follows"}},
+		{File{Text: "# a b\ncheck()\n"}, deletion(" b", false), []string{"2 - │ check()", "1 + │ # acheck()"}},
+		{File{Text: "x\nk x y\n"}, deletion("x", true), []string{"1 - │ x\n", "1   │ k x y"}},
+		{File{Unknown: "is binary"}, deletion(" b", false), []string{"If a line break follows"}},
 		{File{Text: "a\r\nb\r\n"}, write("a\nc\n"), []string{"the new ones in LF alone", "1   │ a\n"}},
 		{File{Text: "a\r\nb\r\n"}, write("a\r\nc\r\n"), []string{"before and after", "2 + │ c\n"}},
 		{File{Text: "a\n"}, write("a\r\n"), []string{"1 + │ a‹CR›"}},
