@@ -117,6 +117,18 @@ func TestInstallConnectsEveryAgentThatIsNamed(t *testing.T) {
 	i.expectUntouched(before)
 }
 
+func TestTheAppFindsItsInboxAfterTheBuildFolderIsDeleted(t *testing.T) {
+	i := newInstallation(rig.NewAccount(t), rig.Programs(t))
+	i.Run(i.beckon, "install", "--hooks-only")
+	i.Start(i.Command(i.beckon))
+	rig.Eventually(t, "the app", func() bool { return i.Command(i.beckon, "status").Run() == nil })
+	if err := os.RemoveAll(filepath.Dir(i.beckon)); err != nil {
+		t.Fatal(err)
+	}
+	// With no desktop, the app gets as far as looking for a terminal.
+	i.expect(1, []string{i.installed(), "inbox", "--window"}, "terminal")
+}
+
 func TestTheAppLeavesAnEditedEntryAlone(t *testing.T) {
 	i := newInstallation(rig.NewAccount(t), rig.Programs(t))
 	i.Run(i.beckon, "install", "--hooks-only")

@@ -3,10 +3,10 @@ package app
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"time"
 
+	"beckon/installer"
 	"beckon/internal/appfiles"
 	"beckon/internal/focus"
 	"beckon/internal/launch"
@@ -19,7 +19,7 @@ const openingTime = 5 * time.Second
 
 // InboxProgram returns the path of the inbox that belongs to this program.
 func InboxProgram() (string, error) {
-	self, err := os.Executable()
+	self, err := installer.Program()
 	if err != nil {
 		return "", err
 	}

@@ -2,13 +2,13 @@ package doctor
 
 import (
 	"context"
-	"os"
 
+	"beckon/installer"
 	"beckon/internal/appfiles"
 )
 
 // executable is replaced in tests, whose own program is not beckon.
-var executable = os.Executable
+var executable = installer.Program
 
 // checkInbox looks where `beckon inbox` does: beside this program.
 func checkInbox(_ context.Context, r *run) []Finding {
