@@ -45,6 +45,7 @@ type row struct {
 	rows     []*row
 	item     Item
 	visible  bool
+	isNew    bool      // it was added by the latest drawing
 	position [2]int    // in the menu, and in the submenu
 	since    time.Time // zero until the desktop is known to show the row as it is
 }
@@ -131,7 +132,7 @@ func withSpares(section []kind) []kind {
 }
 
 func addRow(parent *row, k kind) *row {
-	r := &row{kind: k, visible: true}
+	r := &row{kind: k, visible: true, isNew: true}
 	switch {
 	case k.shape == separatorRow && parent == nil:
 		systray.AddSeparator()

@@ -5,6 +5,7 @@ package tray
 import (
 	"context"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -26,8 +27,9 @@ var iconStates = [...]assets.State{
 // A view is what systray has been told. One goroutine owns it.
 type view struct {
 	*Tray
-	drawn *Menu // nil before the icon is drawn
-	rows  []*row
+	drawn  *Menu // nil before the icon is drawn
+	rows   []*row
+	remind <-chan time.Time // when to tell the panel of new rows once more; nil if there is no need
 }
 
 func (v *view) draw() {
@@ -40,6 +42,29 @@ func (v *view) draw() {
 	}
 	v.drawn = m
 	v.rows = drawMenu(v.rows, m.Items)
+	v.noteNewRows()
+}
+
+// remindAfter is ample for Beckon to answer a panel that is reading the menu.
+const remindAfter = 300 * time.Millisecond
+
+// noteNewRows plans a reminder for Linux panels. libdbusmenu, which Xfce and waybar use, ignores the news
+// of a change while it is reading the menu. It would lack the last new rows until the next change.
+func (v *view) noteNewRows() {
+	walk(v.rows, func(r *row) {
+		if r.isNew && runtime.GOOS == "linux" {
+			v.remind = time.After(remindAfter)
+		}
+		r.isNew = false
+	})
+}
+
+// remindPanel shows a row that is shown already, which makes the panel read the whole menu again.
+func (v *view) remindPanel() {
+	v.remind = nil
+	if i := slices.IndexFunc(v.rows, func(r *row) bool { return r.native != nil && r.visible }); i >= 0 {
+		v.rows[i].native.Show()
+	}
 }
 
 // serve draws each new menu and reports clicks until ctx ends.
@@ -75,7 +100,7 @@ func (v *view) startClocks(caughtUp func() bool) {
 	}
 }
 
-// await returns a clicked row, or nil when there is a new menu or ctx has ended.
+// await returns a clicked row, or nil when there is a new menu, the panel has been reminded or ctx has ended.
 func (v *view) await(ctx context.Context) *row {
 	receive := func(channel any) reflect.SelectCase {
 		return reflect.SelectCase{Dir: reflect.SelectRecv, Chan: reflect.ValueOf(channel)}
@@ -85,10 +110,13 @@ func (v *view) await(ctx context.Context) *row {
 	for _, r := range rows {
 		cases = append(cases, receive(r.native.ClickedCh))
 	}
-	cases = append(cases, receive(v.wake), receive(ctx.Done()))
+	cases = append(cases, receive(v.remind), receive(v.wake), receive(ctx.Done()))
 	chosen, _, _ := reflect.Select(cases)
 	if chosen < len(rows) {
 		return rows[chosen]
+	}
+	if isReminder := chosen == len(rows); isReminder {
+		v.remindPanel()
 	}
 	return nil
 }

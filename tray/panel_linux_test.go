@@ -1,0 +1,55 @@
+package tray
+
+import (
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/godbus/dbus/v5"
+
+	"beckon/internal/dev/rig"
+	"beckon/internal/sys/bus"
+)
+
+// watchLayouts returns the last whole menu that anyone on the bus has read, as text.
+func watchLayouts(t *testing.T) *atomic.Value {
+	conn, err := bus.Connect(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { conn.Close() })
+	rules := []string{"type=method_return"}
+	call := conn.BusObject().Call("org.freedesktop.DBus.Monitoring.BecomeMonitor", 0, rules, uint(0))
+	if call.Err != nil {
+		t.Fatal(call.Err)
+	}
+	replies := make(chan *dbus.Message, 1024)
+	conn.Eavesdrop(replies)
+	var last atomic.Value
+	last.Store("")
+	go func() {
+		for reply := range replies {
+			if dbus.SignatureOf(reply.Body...).String() == "uav" {
+				last.Store(fmt.Sprint(reply.Body))
+			}
+		}
+	}()
+	return &last
+}
+
+func TestThePanelReadsRowsThatAreAddedWhileItIsReading(t *testing.T) {
+	c := startChild(t, rig.StartDesktop(t))
+	lastRead := watchLayouts(t)
+	var menu Menu
+	for round := range 30 {
+		for range 1 + round%6 {
+			menu.Items = append(menu.Items, Item{Label: fmt.Sprintf("row %d.", len(menu.Items))})
+		}
+		c.show(menu)
+		newest := menu.Items[len(menu.Items)-1].Label
+		rig.Eventually(t, "the panel to read "+newest, func() bool {
+			return strings.Contains(lastRead.Load().(string), newest)
+		})
+	}
+}
