@@ -41,6 +41,7 @@ archives:
       - LICENSE
       - { src: internal/notices/NOTICES.txt, strip_parent: true }
       - docs/*.*
+      - assets/files/banner-*.png # the manual shows them
       # The Windows archives carry two of the Linux programs, for WSL. For the others, the patterns match nothing.
       - src: 'dist/beckon_{{ if eq .Os "windows" }}linux{{ else }}none{{ end }}_{{ .Arch }}_*/beckon*'
         dst: beckon-linux
@@ -69,6 +70,7 @@ nfpms:
       - { src: internal/notices/NOTICES.txt, dst: /usr/share/doc/beckon/copyright, packager: deb }
       - { src: internal/notices/NOTICES.txt, dst: /usr/share/licenses/beckon/NOTICES.txt, type: license, packager: rpm }
       - { src: docs/*.*, dst: /usr/share/doc/beckon/docs/ }
+      - { src: assets/files/banner-*.png, dst: /usr/share/doc/beckon/assets/files/ }
       - { src: bin/extras/beckon.desktop, dst: /usr/share/applications/beckon.desktop }
       - { src: bin/extras/beckon.png, dst: /usr/share/icons/hicolor/256x256/apps/beckon.png }
       - { src: bin/extras/beckon.bash, dst: /usr/share/bash-completion/completions/beckon }
