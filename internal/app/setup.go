@@ -104,12 +104,14 @@ func (u *ui) install(names string) {
 		names = firstAgent(before)
 	}
 	var report installer.Report
+	var products []string
 	for name := range strings.SplitSeq(names, ",") {
 		one, err := installer.Install(u.ctx, installer.Options{Agent: name, FromApp: true})
 		if err != nil {
 			u.reportError("setup", "Beckon could not be installed", err)
 			return
 		}
+		products = append(products, agent.Named(name).Product)
 		report.Steps = append(report.Steps, one.Steps...)
 		report.Notes = append(report.Notes, one.Notes...)
 	}
@@ -118,7 +120,11 @@ func (u *ui) install(names string) {
 	}
 	u.notifier.AskPermission()
 	u.notifier.Withdraw(invitation)
-	u.showSample("Beckon is installed", strings.Join(report.Notes, " "))
+	title := "Beckon is installed"
+	if !isFirst && names != agent.Default.Name {
+		title = "Connected " + strings.Join(products, ", ")
+	}
+	u.showSample(title, strings.Join(report.Notes, " "))
 	if isFirst {
 		u.offerAgents()
 	}

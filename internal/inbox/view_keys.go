@@ -102,7 +102,7 @@ func (m *model) hints() (hints []styled.Line) {
 	}
 	offer(session.Deny, hint{"d", "deny"})
 	if m.typedVerb() == session.Refuse {
-		offer(session.Refuse, hint{"r", "refuse…"})
+		offer(session.Refuse, hint{"r", "deny with reason"})
 	}
 	if !m.enterSendsChoice() {
 		hints = append(hints, hint{"Enter", "go to pane"}.line())

@@ -43,7 +43,7 @@ func TestTheScreenAt80By24(t *testing.T) {
     Rule │ Bash(npm test)
 ` + strings.Repeat("\n", 10) + strings.Repeat("─", 80) + `
 
- a allow  s session  A always  d deny  r refuse…  Enter go to pane`
+ a allow  s session  A always  d deny  r deny with reason  Enter go to pane`
 	if got := regexp.MustCompile(`(?m) +$`).ReplaceAllString(u.screen(), ""); got != want {
 		t.Errorf("the screen is\n%s\nwant\n%s", got, want)
 	}

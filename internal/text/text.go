@@ -112,11 +112,14 @@ func Join(parts ...string) string {
 	return strings.Join(kept, " · ")
 }
 
-// Moment spells t as a time of day, with the date unless that is today.
+// Moment spells t as a time of day, with the date unless that is today, and the year if it is far off.
 func Moment(t, now time.Time) string {
 	t = t.In(now.Location())
 	if t.Format(time.DateOnly) == now.Format(time.DateOnly) {
 		return t.Format("15:04")
+	}
+	if t.Sub(now).Abs() > 180*24*time.Hour {
+		return t.Format("Mon 2 Jan 2006 15:04")
 	}
 	return t.Format("Mon 2 Jan 15:04")
 }

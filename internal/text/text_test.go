@@ -85,3 +85,16 @@ func TestFitsCountsWrappedLines(t *testing.T) {
 		}
 	}
 }
+
+func TestAMomentHasAsMuchOfItsDateAsItNeeds(t *testing.T) {
+	now := time.Date(2026, time.December, 31, 9, 0, 0, 0, time.UTC)
+	for later, want := range map[time.Duration]string{
+		time.Hour:            "10:00",
+		24 * time.Hour:       "Fri 1 Jan 09:00",
+		365 * 24 * time.Hour: "Fri 31 Dec 2027 09:00",
+	} {
+		if got := Moment(now.Add(later), now); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

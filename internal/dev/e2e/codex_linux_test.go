@@ -23,7 +23,7 @@ func connectFromTheMenu(t *testing.T, agent, title, note string) *user {
 		t.Errorf("the doctor does not offer to connect %s:\n%s", title, advice)
 	}
 	u.ClickRow("Connect " + title)
-	u.AwaitBanner("Beckon is installed", note)
+	u.AwaitBanner("Connected "+title, note)
 	u.Run("dunstctl", "close-all")
 	rig.Eventually(t, "the offer to go", func() bool { _, offered := u.FindRow("Connect " + title); return !offered })
 	return u

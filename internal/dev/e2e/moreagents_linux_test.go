@@ -57,7 +57,7 @@ func (s agentStory) play(t *testing.T) {
 	u.AwaitBanner("Connect your other agents too?", s.product)
 	u.Screenshot(s.name + "-offer")
 	u.PressButton("Connect")
-	u.AwaitBanner("Beckon is installed", s.note)
+	u.AwaitBanner("Connected "+s.product, s.note)
 	u.Run("dunstctl", "close-all")
 
 	pane := u.StartPane(u.AgentCommand(s.name, "api")...)
