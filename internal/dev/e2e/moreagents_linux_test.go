@@ -92,6 +92,8 @@ func (s agentStory) play(t *testing.T) {
 	pane.Press("Escape")
 	u.awaitState("api", "idle")
 	u.AwaitNoBanner()
+	// Beckon hears of the Esc before the agent redraws, and until then the dialog swallows what is typed.
+	rig.Eventually(t, "the dialog to close", func() bool { return !strings.Contains(pane.Screen(), s.dialog) })
 
 	pane.Submit(s.question + " ;; FAIL 400")
 	u.AwaitBanner("Has a question"+from, "Colour?")

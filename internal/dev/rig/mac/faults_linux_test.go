@@ -13,7 +13,7 @@ func TestRefusedNotificationsHaveARowThatOpensTheSetting(t *testing.T) {
 	u.AwaitCall("asks to notify")
 	u.Set(Notifications, "refused")
 	u.pipe("api", "PermissionRequest")
-	u.AwaitCall("refused: api")
+	u.AwaitCall("refused: Needs permission · api")
 	u.AwaitRow("Notifications are off")
 	u.awaitDoctor("you have refused notifications")
 
