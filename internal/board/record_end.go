@@ -34,8 +34,8 @@ func (e *evidence) end(at time.Time, how session.Ending, cause session.Cause) {
 
 // wasAtWork reports whether an agent that ended at this time left work unfinished.
 func (e *evidence) wasAtWork(at time.Time) bool {
-	if e.owner == session.Script { // it idles on its way out, also when a limit has stopped it
-		return e.turn.phase == running
+	if e.owner == session.Script {
+		return e.isScriptAtWork()
 	}
 	switch {
 	case e.fileTurned(session.AtPrompt):
@@ -49,6 +49,9 @@ func (e *evidence) wasAtWork(at time.Time) bool {
 	}
 	return e.fileTurned(session.Busy) && at.Sub(e.file.since) >= settle
 }
+
+// isScriptAtWork does not go by the status file: a script idles on its way out, also when a limit has stopped it.
+func (e evidence) isScriptAtWork() bool { return e.owner == session.Script && e.turn.phase == running }
 
 // leave takes the session off the board.
 func (e *evidence) leave(at time.Time, quit bool) {

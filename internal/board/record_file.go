@@ -55,7 +55,7 @@ func (e *evidence) leftPromptEarly(was fileStatus, at time.Time) {
 			e.turn.queued = false
 		}
 	case session.NoStatus:
-		if e.turn.phase != replied {
+		if e.turn.phase != replied && !e.isScriptAtWork() {
 			e.closeTurn(at)
 		}
 	}

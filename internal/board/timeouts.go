@@ -179,10 +179,13 @@ func unconfirmedTurnDue(e evidence) time.Time {
 // backAtPromptDue is for an interrupt or a refusal.
 func backAtPromptDue(e evidence) time.Time {
 	seemsAtWork := e.turn.isOpen() || len(e.requests.open) > 0
-	if seemsAtWork && e.restsWithNoReply() && !e.file.since.Before(e.lastSignOfWork()) {
-		return e.lastChange().Add(settle)
+	switch {
+	case !seemsAtWork || !e.restsWithNoReply() || e.file.since.Before(e.lastSignOfWork()):
+		return never
+	case e.isScriptAtWork(): // its end may be on the way, which makes this a failure
+		return e.lastChange().Add(lag)
 	}
-	return never
+	return e.lastChange().Add(settle)
 }
 
 // routineWaitDue is for the finish that a routine turn has kept. It would be announced again after the wait.
