@@ -4,6 +4,8 @@ import (
 	"io"
 	"strings"
 	"testing"
+
+	"beckon/internal/dev/rig"
 )
 
 func TestAWrongCommandLineIsExplained(t *testing.T) {
@@ -23,7 +25,7 @@ func TestAWrongCommandLineIsExplained(t *testing.T) {
 		"install --extension gnome --agent codex --dry-run": "use --extension or --agent, but not both",
 	} {
 		t.Run(line, func(t *testing.T) {
-			t.Setenv("HOME", t.TempDir())
+			t.Setenv("HOME", rig.ShortDir(t))
 			root := rootCommand()
 			root.SetOut(io.Discard)
 			root.SetArgs(strings.Fields(line))
