@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"sync"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -27,12 +28,16 @@ func newFileWatches(ctx context.Context, used func()) *fileWatches {
 	})}
 }
 
+// useTime lets the use take effect before anyone looks: a program's file is opened before its process shows its name.
+const useTime = 250 * time.Millisecond
+
 func passOn(events *os.File, used func()) {
 	buffer := make([]byte, 1024)
 	for {
 		if _, err := events.Read(buffer); err != nil {
 			return
 		}
+		time.Sleep(useTime)
 		used()
 	}
 }

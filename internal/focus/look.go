@@ -142,12 +142,14 @@ func (l layer) tabSight(ctx context.Context, own []desktop.Window) session.Sight
 
 func (w *Watcher) lookAtPane(ctx context.Context, l layer) (result look) {
 	mayShow := true
+	needsPolling := false
 	if l.Multiplexer.StartsProgram {
-		mayShow, result.NeedsPolling = w.lookAtClientProcesses(ctx, l)
+		mayShow, needsPolling = w.lookAtClientProcesses(ctx, l)
 	}
 	if mayShow {
 		result.Sight = w.paneSight(ctx, l)
 	}
+	result.NeedsPolling = result.NeedsPolling || needsPolling
 	if !result.NeedsPolling && l.terminalMayBeInFront(ctx) {
 		result.attachable = l.Host
 	}
@@ -169,7 +171,8 @@ func (w *Watcher) lookAtClientProcesses(ctx context.Context, l layer) (mayShow, 
 		if outer, err := l.through(ctx, c); err == nil {
 			around := w.lookAt(ctx, outer)
 			mayShow = mayShow || around.OnScreen() || around.unlisted
-			needsPolling = needsPolling || around.NeedsPolling
+			// A client on screen may have only just started, and nothing will tell when it has attached.
+			needsPolling = needsPolling || around.NeedsPolling || around.OnScreen()
 		}
 	}
 	return mayShow, needsPolling
