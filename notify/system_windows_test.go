@@ -35,12 +35,8 @@ func register(t *testing.T) *toasts {
 	return &toasts{app: app}
 }
 
-func underWine() bool {
-	return windows.NewLazySystemDLL("ntdll.dll").NewProc("wine_get_version").Find() == nil
-}
-
 func TestToastIsShownReplacedAndRemoved(t *testing.T) {
-	if underWine() {
+	if rig.UnderWine() {
 		t.Skip("Wine has no toasts")
 	}
 	system := register(t)
@@ -118,7 +114,7 @@ func TestBalloonWhereToastsFail(t *testing.T) {
 	rig.Eventually(t, "the icon", func() bool { return setBalloon(Banner{}) })
 
 	systems := []*toasts{{app: "Beckon.Unregistered"}}
-	if underWine() {
+	if rig.UnderWine() {
 		systems = append(systems, register(t))
 	}
 	for _, system := range systems {
@@ -132,7 +128,7 @@ func TestBalloonWhereToastsFail(t *testing.T) {
 		}
 		system.withdraw(ctx, h)
 	}
-	if underWine() { // elsewhere an installed Beckon would make it a toast
+	if rig.UnderWine() { // elsewhere an installed Beckon would make it a toast
 		clickOnBalloon(t)
 	}
 }

@@ -2,6 +2,7 @@ package desktop_test
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -202,6 +203,13 @@ func TestABrokenChainOfParentsLeadsToTheConsolesWindow(t *testing.T) {
 	other := startProgram(t, "Code", "Chrome_WidgetWin_1")
 	// It owns a hidden window too, which is not the one to find.
 	bash := startThroughShim(t, "bash", fmt.Sprint("Hidden:", other.handles[0]), windows.CREATE_NEW_CONSOLE)
+	isConsole := func(w desktop.Window) bool { // Wine lists it under a child of the program
+		return slices.ContainsFunc(proc.Ancestors(w.PID), func(p proc.Info) bool { return p.PID == bash.pid })
+	}
+	rig.Eventually(t, "the console to show its window", func() bool {
+		all, _ := desktop.Win32.Windows(t.Context())
+		return slices.ContainsFunc(all, isConsole)
+	})
 	bringForward(t, other.handles[0])
 	if err := focus.Raise(t.Context(), bash.Target); err != nil || desktop.ForegroundWindow() == other.handles[0] {
 		t.Errorf("the console stayed behind: %v", err)

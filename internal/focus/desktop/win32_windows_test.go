@@ -131,7 +131,7 @@ func windowProgram(path, wanted string) *exec.Cmd {
 type program struct {
 	focus.Target // of its agent
 	handles      []uintptr
-	agent        int
+	pid, agent   int
 }
 
 // copyOfTest returns the path of a copy of this program under another name.
@@ -159,7 +159,7 @@ func start(t *testing.T, cmd *exec.Cmd, windowCount int) program {
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
-	var p program
+	p := program{pid: cmd.Process.Pid}
 	var agent proc.Info
 	t.Cleanup(func() {
 		input.Close()
