@@ -225,18 +225,24 @@ func TestAnyMenuCanFollowAnyOther(t *testing.T) {
 
 func TestOnlyChangedRowsAreSent(t *testing.T) {
 	c := startChild(t, rig.StartDesktop(t))
-	c.draw(menuOf(session("api"), session("web · 1 min")))
 	conn, err := bus.Connect(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
-	signals := make(chan *dbus.Signal, 64)
+	signals := make(chan *dbus.Signal, 1024)
 	conn.Signal(signals)
 	if err := conn.AddMatchSignal(dbus.WithMatchMember("ItemsPropertiesUpdated")); err != nil {
 		t.Fatal(err)
 	}
-	c.ClickRow("Quit") // answered only once the first menu is drawn to its end
-	c.expectClick("quit")
+	c.draw(menuOf(session("api"), session("web · 1 min")))
+	rig.Eventually(t, "the reminder that follows new rows", func() bool {
+		for len(signals) > 0 {
+			if strings.Contains(fmt.Sprint((<-signals).Body), "visible:true") {
+				return true
+			}
+		}
+		return false
+	})
 	for _, text := range []string{"web · 2 min", "web · 3 min"} {
 		c.draw(menuOf(session("api"), session(text)))
 	}

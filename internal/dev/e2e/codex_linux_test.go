@@ -32,7 +32,7 @@ func connectFromTheMenu(t *testing.T, agent, title, note string) *user {
 // wantSessionBanners is wantBanners for those about project api.
 func (u *user) wantSessionBanners(agent string, phrases ...string) {
 	u.t.Helper()
-	want := slices.DeleteFunc(u.titles(), func(title string) bool { return !strings.HasPrefix(title, "Beckon ") })
+	want := slices.DeleteFunc(u.titles(), func(title string) bool { return !strings.HasPrefix(title, "Connected ") })
 	for _, phrase := range phrases {
 		want = append(want, phrase+" · api · "+agent)
 	}
