@@ -72,6 +72,11 @@ func TestMuteHoldsBannersBackAndSurvivesARestart(t *testing.T) {
 	u.ClickRow("Unmute")
 	u.AwaitBanner(asks)
 	u.wantBanners(asks)
+	// The menu is built anew when the marker session leaves, and a click on a row of the old one would be lost.
+	rig.Eventually(t, "the marker's row to go", func() bool {
+		_, shown := u.FindRow("marker")
+		return !shown
+	})
 
 	u.ClickRow("Mute api")
 	u.AwaitNoBanner()
