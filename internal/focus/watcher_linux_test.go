@@ -75,8 +75,9 @@ func TestTmuxIsAskedOnlyWhileItsWindowIsInFront(t *testing.T) {
 	tmux := s.loggedTmux()
 	s.run(s.agent("a", tmux("new", "-d", "-s", "work")...))
 	a := s.standIn("a")
+	// The stand-in must not read the terminal: tmux drops a client whose input another reader takes first.
 	_, other := s.open(d.ActiveWindow, "shell", "xterm", "-e", "/bin/sh", "-c",
-		`"$@" </dev/tty & while [ ! -e "$HOME/go" ]; do sleep 0.1; done; exec "$HOME/bin/tmux: server" attach`, "sh")
+		`"$@" </dev/null & while [ ! -e "$HOME/go" ]; do sleep 0.1; done; exec "$HOME/bin/tmux: server" attach`, "sh")
 	events := s.follow(a)
 	events.await(steady)
 	equal(t, "the calls", s.read("calls"), "")
