@@ -8,12 +8,7 @@ import (
 
 	"beckon/internal/focus/desktop"
 	"beckon/internal/focus/query"
-)
-
-// A desktop whose connection has died is tried again after a pause that doubles, from the first to the longest.
-const (
-	firstRetry   = 250 * time.Millisecond
-	longestRetry = 10 * time.Minute
+	"beckon/internal/sys/reconnect"
 )
 
 // A follower keeps a connection to one desktop open.
@@ -25,7 +20,7 @@ type follower struct {
 
 func (f *follower) run(ctx context.Context, env query.Env) {
 	defer close(f.ended)
-	pause := longestRetry // a desktop that has never told of a change is unlikely to begin soon
+	backoff := reconnect.Backoff{First: 250 * time.Millisecond}
 	for {
 		began := time.Now()
 		err := f.listen(ctx, env)
@@ -33,17 +28,13 @@ func (f *follower) run(ctx context.Context, env query.Env) {
 		if wasListening && ctx.Err() == nil {
 			slog.Warn("lost the desktop's events, and will connect again", "error", err)
 			f.changed()
-			isFlapping := pause < longestRetry && time.Since(began) <= time.Minute
-			if !isFlapping {
-				pause = firstRetry
-			}
 		}
+		pause := backoff.Pause(wasListening, time.Since(began))
 		select {
 		case <-ctx.Done():
 			return
 		case <-time.After(pause):
 		}
-		pause = min(2*pause, longestRetry)
 	}
 }
 

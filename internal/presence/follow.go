@@ -6,17 +6,12 @@ import (
 	"time"
 
 	"beckon/internal/session"
+	"beckon/internal/sys/reconnect"
 )
 
 // absence is how long the user must be idle before their next input counts as a return.
 // It is a second less than the app's own limit, so that the app hears of the return of any user it has seen leave.
 var absence = session.KeyboardIdle - time.Second
-
-// A connection that has died is made again after a pause that doubles, from the first to the longest.
-const (
-	firstRetry   = time.Second
-	longestRetry = 10 * time.Minute
-)
 
 // A listener calls changed at each event of one kind, until ctx ends or its connection dies.
 // It reports whether it was able to listen at all.
@@ -33,23 +28,19 @@ func Follow(ctx context.Context, changed func()) {
 }
 
 func keepListening(ctx context.Context, listen listener, changed func()) {
-	pause := longestRetry // what is not there at the start is unlikely to come soon
+	backoff := reconnect.Backoff{First: time.Second}
 	for {
 		began := time.Now()
 		connection, disconnect := context.WithCancel(ctx)
 		listened := listen(connection, changed)
 		disconnect()
-		isFlapping := pause < longestRetry && time.Since(began) <= time.Minute
-		if listened && !isFlapping {
-			pause = firstRetry
-		}
+		pause := backoff.Pause(listened, time.Since(began))
 		if !sleep(ctx, pause) {
 			return
 		}
 		if listened {
 			changed() // an event may have been missed
 		}
-		pause = min(2*pause, longestRetry)
 	}
 }
 

@@ -72,6 +72,7 @@ var layers = []struct{ name, imports string }{
 	{"sys/uia", ""},
 	{"sys/paths", ""},
 	{"sys/peer", ""},
+	{"sys/reconnect", ""},
 	{"sys/traywindow", ""},
 	{"sys/x11", ""},
 
