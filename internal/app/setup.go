@@ -103,17 +103,11 @@ func (u *ui) install(names string) {
 	if isFirst && names == agent.Default.Name {
 		names = firstAgent(before)
 	}
-	var report installer.Report
-	var products []string
-	for name := range strings.SplitSeq(names, ",") {
-		one, err := installer.Install(u.ctx, installer.Options{Agent: name, FromApp: true})
-		if err != nil {
-			u.reportError("setup", "Beckon could not be installed", err)
-			return
-		}
-		products = append(products, agent.Named(name).Product)
-		report.Steps = append(report.Steps, one.Steps...)
-		report.Notes = append(report.Notes, one.Notes...)
+	chosen := strings.Split(names, ",")
+	report, err := installer.InstallEach(u.ctx, installer.Options{FromApp: true}, chosen)
+	if err != nil {
+		u.reportError("setup", "Beckon could not be installed", err)
+		return
 	}
 	if system.afterInstall != nil && system.afterInstall(u, report) {
 		return
@@ -122,6 +116,10 @@ func (u *ui) install(names string) {
 	u.notifier.Withdraw(invitation)
 	title := "Beckon is installed"
 	if !isFirst && names != agent.Default.Name {
+		var products []string
+		for _, name := range chosen {
+			products = append(products, agent.Named(name).Product)
+		}
 		title = "Connected " + strings.Join(products, ", ")
 	}
 	u.showSample(title, strings.Join(report.Notes, " "))
