@@ -3,15 +3,13 @@ package app
 import (
 	"encoding/json"
 	"errors"
-	"io/fs"
-	"os"
 	"slices"
-	"strings"
 
 	"beckon/internal/agent"
 	"beckon/internal/control"
 	"beckon/internal/session"
 	"beckon/internal/sys/proc"
+	"beckon/internal/watch"
 )
 
 // The reasons why an inbox's answer does not count.
@@ -108,7 +106,7 @@ func (u *ui) deliverInboxAnswer(
 	if u.desktop.Presence(u.ctx).Locked {
 		return errScreenLocked
 	}
-	if earlier.choice.Grants && planHasChanged(earlier.request) {
+	if earlier.choice.Grants && watch.PlanHasChanged(earlier.request) {
 		return errPlanChanged
 	}
 	u.awaitTerminal(earlier.choice)
@@ -133,21 +131,4 @@ func (u *ui) deliverInboxAnswer(
 		u.log.Info("answered in an inbox", "session", checked.session.Key, "verb", answer.Decision.Verb)
 		return nil
 	})
-}
-
-// planHasChanged reports whether a plan's file holds other words than its request does. It runs off the loop.
-func planHasChanged(r session.Request) bool {
-	path := agent.PlanFile(r)
-	if path == "" {
-		return false
-	}
-	info, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return false
-	}
-	if err != nil || !info.Mode().IsRegular() || info.Size() > session.MaxContent {
-		return true
-	}
-	plan, err := os.ReadFile(path)
-	return err != nil || !slices.Equal(strings.Fields(string(plan)), strings.Fields(r.Content.Markdown))
 }
