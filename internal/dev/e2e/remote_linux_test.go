@@ -3,6 +3,7 @@ package e2e
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -175,8 +176,11 @@ func TestAddingOverSSHSaysWhatToDoAndNeverPrompts(t *testing.T) {
 }
 
 // addRelay follows another account of this machine, through a command as one would a container.
-func (u *user) addRelay(name string, far *user) {
-	u.Run(beckon, append(append([]string{"remote", "add", name, "--", "env", "-i"}, far.Env...), beckon, "relay")...)
+func (u *user) addRelay(name string, far *user) { u.Run(beckon, far.asRemote(name, beckon)...) }
+
+// asRemote returns the arguments that add this account as a remote, with that program as its relay.
+func (u *user) asRemote(name, relay string) []string {
+	return slices.Concat([]string{"remote", "add", name, "--", "env", "-i"}, u.Env, []string{relay, "relay"})
 }
 
 func TestARelayWorksBesideAFarAppWhicheverStartsFirst(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"testing"
 	"time"
 
@@ -36,7 +35,7 @@ func buildOldRelease(t *testing.T) string {
 	dir := t.TempDir()
 	archive := exec.Command("git", "-C", rig.Root(), "archive", "--output", filepath.Join(dir, "old.tar"), oldRelease)
 	if out, err := archive.CombinedOutput(); err != nil {
-		t.Skipf("git's history here lacks the commit %s: %s", oldRelease, out)
+		rig.Missing(t, fmt.Sprintf("git's history here lacks the commit %s: %s", oldRelease, out))
 	}
 	build := exec.Command("sh", "-ec", "tar -xf old.tar; go build -buildvcs=false -o bin/ ./cmd/...")
 	build.Dir = dir
@@ -47,7 +46,7 @@ func buildOldRelease(t *testing.T) string {
 // addRemote makes another account, whose relay is that program, a remote of the app.
 func (u *user) addRemote(app, name, relay string) *user {
 	far := adopt(u.t, &rig.Desktop{Account: rig.NewAccount(u.t)})
-	u.Run(app, slices.Concat([]string{"remote", "add", name, "--", "env", "-i"}, far.Env, []string{relay, "relay"})...)
+	u.Run(app, far.asRemote(name, relay)...)
 	rig.Eventually(u.t, "the relay of "+name, func() bool { return far.Command(relay, "status").Run() == nil })
 	return far
 }
