@@ -60,6 +60,8 @@ type Agent struct {
 	owner func(Launch) (session.Owner, string)
 	// stopsRegardless is set if the hook for a finished turn also fires after an error or an interrupt.
 	stopsRegardless bool
+	// lateTranscript is set if the transcript repeats the hooks, but may be made only after the first of them.
+	lateTranscript bool
 }
 
 // Role is what a process is to an agent.

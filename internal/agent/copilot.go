@@ -14,17 +14,18 @@ import (
 )
 
 var _ = register(&Agent{
-	Name:          "copilot",
-	Title:         "Copilot",
-	Product:       "GitHub Copilot CLI",
-	Env:           []string{"COPILOT_HOOK_DIR", "COPILOT_PROJECT_DIR"},
-	Mark:          "COPILOT_CLI",
-	Settings:      copilotSettings,
-	Check:         checkCopilot,
-	Identify:      identifyCopilot,
-	resume:        "copilot --resume",
-	translate:     translateCopilot,
-	newLineReader: func() lineReader { return new(copilotTranscript).read },
+	Name:           "copilot",
+	Title:          "Copilot",
+	Product:        "GitHub Copilot CLI",
+	Env:            []string{"COPILOT_HOOK_DIR", "COPILOT_PROJECT_DIR"},
+	Mark:           "COPILOT_CLI",
+	Settings:       copilotSettings,
+	Check:          checkCopilot,
+	Identify:       identifyCopilot,
+	resume:         "copilot --resume",
+	translate:      translateCopilot,
+	newLineReader:  func() lineReader { return new(copilotTranscript).read },
+	lateTranscript: true,
 })
 
 // There is no hook before a tool, because Copilot refuses the tool if such a hook fails.

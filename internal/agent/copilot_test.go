@@ -59,7 +59,36 @@ func TestCopilotsHookTellsOfAWaitThatItsTranscriptWillNot(t *testing.T) {
 		t.Error("the wait is told twice")
 	}
 	transcript.Past()
-	if transcript.Correct(e).Kind != session.Notified {
-		t.Error("a wait that is the first thing heard of its session is lost")
+	if got := transcript.Correct(e); got.Kind != session.Asked || got.Request.Text != "Edit file: a.go" {
+		t.Errorf("a wait that is the first thing heard of its session became %+v", got)
+	}
+}
+
+func TestCopilotsFirstHookTakesOnlyWhatStillStandsFromThePast(t *testing.T) {
+	const (
+		yes      = `{"type":"permission.completed","data":{"toolCallId":"1"}}`
+		stop     = `{"type":"hook.start","data":{"hookType":"agentStop"}}`
+		stopped  = `{"type":"hook.end","data":{"hookType":"agentStop"}}`
+		nextTurn = `{"type":"assistant.turn_start"}`
+	)
+	for name, c := range map[string]struct {
+		past, since []string
+		hook, want  session.Kind
+	}{
+		"an open dialog":           {[]string{copilotDialog, nextTurn}, nil, session.Notified, session.Asked},
+		"an answered dialog":       {[]string{copilotDialog, yes}, nil, session.Notified, session.Seen},
+		"a dialog answered since":  {[]string{copilotDialog}, []string{yes}, session.Notified, session.Seen},
+		"this turn's reply":        {[]string{stop, stopped}, nil, session.Stopped, session.Stopped},
+		"a reply whose line comes": {[]string{stop, stopped, nextTurn, stop}, nil, session.Stopped, session.Seen},
+	} {
+		transcript := Named("copilot").NewTranscript()
+		for _, line := range c.past {
+			transcript.Read([]byte(line))
+		}
+		transcript.Past()
+		copilotNews(transcript, 0, c.since...)
+		if got := transcript.Correct(session.Event{Kind: c.hook}).Kind; got != c.want {
+			t.Errorf("%s: the hook has kind %d, want %d", name, got, c.want)
+		}
 	}
 }

@@ -57,6 +57,8 @@ type Transcript struct {
 	seen     bool
 	// repeatsHooks is set if the lines to come will say what a hook says of a wait or a reply, and more.
 	repeatsHooks bool
+	// standing is the wait or the reply that the past ends with. It is kept for the hook that has just come.
+	standing session.Event
 
 	title    string
 	named    bool
@@ -176,7 +178,10 @@ func (t *Transcript) followTurn(line transcriptLine) {
 	t.tell(news)
 }
 
-func (t *Transcript) tell(e session.Event) { t.news = keepLast(append(t.news, e), maxNews) }
+func (t *Transcript) tell(e session.Event) {
+	t.news = keepLast(append(t.news, e), maxNews)
+	t.standing = session.Event{}
+}
 
 func keepLast[T any](list []T, n int) []T { return list[max(len(list)-n, 0):] }
 
@@ -216,8 +221,8 @@ func (t *Transcript) News() []session.Event {
 // Past says that the lines so far were written before Beckon began to follow, so
 // that how the last turn went is no news. It returns that last step, with its time.
 func (t *Transcript) Past() session.Event {
+	t.standing = standingAfter(t.news)
 	t.news = nil
-	t.repeatsHooks = false // the line for the hook that has just come may be among these
 	// With no status file, only the transcript can say that a turn is under way.
 	if t.openTurn.Kind != 0 && t.agent.ReadStatus == nil {
 		t.tell(t.openTurn)
@@ -232,24 +237,4 @@ func (t *Transcript) Past() session.Event {
 	}
 	t.forgetAbort()
 	return last
-}
-
-// Correct returns a hook's event as it stands in the light of the transcript.
-func (t *Transcript) Correct(e session.Event) session.Event {
-	endsAnyTurn := t.agent.stopsRegardless
-	switch {
-	case e.Kind == session.Prompted:
-		t.abort = session.Event{}
-	case (e.Kind == session.Notified || e.Kind == session.Stopped) && t.repeatsHooks:
-		e.Kind = session.Seen
-	case e.Kind == session.Asked && e.Request.Need == session.Permission && t.reviewer == byAgent:
-		e.Kind = session.Seen
-	case (e.Kind == session.Stopped || e.Kind == session.Progressed) && endsAnyTurn && t.abort.Kind != 0:
-		e.Kind = session.Seen
-	case e.Kind == session.Stopped && endsAnyTurn && e.Text == "" && !t.seen:
-		e.Kind = session.Failed
-		e.Cause = session.APIError
-		e.Text = "The turn ended with no reply."
-	}
-	return e
 }

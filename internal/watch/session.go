@@ -90,7 +90,7 @@ func (w *Watcher) begin(s *tracked) (isNew bool) {
 func (w *Watcher) exited(s *tracked) {
 	s.hasExited = true
 	w.forgetCaller(s)
-	w.send(s, append(w.transcriptNews(s), session.Event{Kind: session.Exited})...)
+	w.send(s, append(w.newsAndPostponedHook(s), session.Event{Kind: session.Exited})...)
 }
 
 // send emits events as those of one session.

@@ -32,10 +32,11 @@ type tail struct {
 	stopWatch  func() // nil until the file is watched
 
 	// These belong to the session's reader.
-	stuck    *call     // a read that is overdue
-	behind   bool      // the file may have grown since that read began
-	toldUpTo time.Time // if set, lines written before then are no news
-	retrying bool
+	stuck     *call     // a read that is overdue
+	behind    bool      // the file may have grown since that read began
+	toldUpTo  time.Time // if set, lines written before then are no news
+	retrying  bool
+	postponed *session.Event // a hook's event that came before the file did
 }
 
 // update watches the file if it can, and reads what is new in it.

@@ -1,0 +1,60 @@
+package agent
+
+import "beckon/internal/session"
+
+// Correct returns a hook's event as it stands in the light of the transcript.
+func (t *Transcript) Correct(e session.Event) session.Event {
+	endsAnyTurn := t.agent.stopsRegardless
+	standing := t.standing
+	t.standing = session.Event{}
+	switch {
+	case e.Kind == session.Prompted:
+		t.abort = session.Event{}
+	case isWaitOrReply(e) && t.repeatsHooks:
+		return inPlaceOf(e, standing)
+	case e.Kind == session.Asked && e.Request.Need == session.Permission && t.reviewer == byAgent:
+		e.Kind = session.Seen
+	case (e.Kind == session.Stopped || e.Kind == session.Progressed) && endsAnyTurn && t.abort.Kind != 0:
+		e.Kind = session.Seen
+	case e.Kind == session.Stopped && endsAnyTurn && e.Text == "" && !t.seen:
+		e.Kind = session.Failed
+		e.Cause = session.APIError
+		e.Text = "The turn ended with no reply."
+	}
+	return e
+}
+
+func isWaitOrReply(hook session.Event) bool {
+	return hook.Kind == session.Notified || hook.Kind == session.Stopped
+}
+
+// IsLateFor reports whether the transcript should tell the same as this hook, but has yet to show that it does.
+func (t *Transcript) IsLateFor(hook session.Event) bool {
+	return t.agent.lateTranscript && !t.repeatsHooks && isWaitOrReply(hook)
+}
+
+// inPlaceOf returns what becomes of a hook that the transcript repeats. Its line is news by itself,
+// unless that line was among those of the past.
+func inPlaceOf(hook, standing session.Event) session.Event {
+	isSameWait := hook.Kind == session.Notified && standing.Kind == session.Asked
+	if isSameWait || hook.Kind == standing.Kind {
+		return standing
+	}
+	hook.Kind = session.Seen
+	return hook
+}
+
+// standingAfter returns the latest request if these events leave it open, or the reply if they end with one.
+func standingAfter(events []session.Event) (standing session.Event) {
+	for _, e := range events {
+		isAnswered := e.Kind == session.Settled && e.Request.Key == standing.Request.Key
+		goesOn := e.Kind == session.Progressed && standing.Kind == session.Stopped
+		switch {
+		case e.Kind == session.Asked, e.Kind == session.Stopped:
+			standing = e
+		case isAnswered, goesOn:
+			standing = session.Event{}
+		}
+	}
+	return standing
+}

@@ -1,0 +1,75 @@
+package e2e
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// These tests play Copilot by hand, because the real one is late with its transcript only on a busy machine.
+
+const (
+	copilotTranscript = ".copilot/session-state/id-api/events.jsonl"
+	copilotTurn       = `{"type":"hook.start","data":{"hookType":"userPromptSubmitted"}}
+{"type":"assistant.turn_start"}
+`
+	copilotDialog = `{"type":"tool.execution_start","data":{"toolCallId":"1","toolName":"bash",` +
+		`"arguments":{"command":"make"}}}
+{"type":"hook.start","data":{"input":{"notificationType":"permission_prompt","message":"Run command: make"}}}
+`
+	copilotReply = `{"type":"assistant.message","data":{"content":"It is made."}}
+{"type":"hook.end","data":{"hookType":"agentStop"}}
+`
+)
+
+func (u *user) sendAsCopilot(hookEvent string) {
+	u.t.Helper()
+	cmd := u.Command(hook, "copilot")
+	cmd.Env = append(slices.Clone(cmd.Env), "COPILOT_HOOK_DIR="+filepath.Join(u.Home, ".copilot/hooks"))
+	cmd.Stdin = strings.NewReader(
+		u.payload("api", hookEvent, "notification_type", "permission_prompt", "message", "Run command: make"))
+	if out, err := cmd.CombinedOutput(); err != nil {
+		u.t.Fatalf("the hook ended with %v and printed %q", err, out)
+	}
+}
+
+func TestCopilotCallsOnceWhenItsTranscriptComesAfterItsHook(t *testing.T) {
+	for _, c := range []struct{ hookEvent, lines, title, text string }{
+		{"Notification", copilotDialog, "Needs permission", "Bash: make"},
+		{"Stop", copilotReply, "Done", "It is made."},
+	} {
+		t.Run(c.hookEvent, func(t *testing.T) {
+			u := newDesktopUser(t)
+			u.startApp()
+			u.sendAsCopilot("UserPromptSubmit")
+			u.sendAsCopilot(c.hookEvent)
+			u.Run(beckon, "status") // by its reply, the app has had the hook
+			u.Write(copilotTranscript, copilotTurn+c.lines)
+			u.AwaitBanner(c.title, c.text)
+			if n := strings.Count(u.log(), "msg=alert"); n != 1 {
+				t.Errorf("there were %d alerts: %q", n, u.titles())
+			}
+		})
+	}
+}
+
+func TestCopilotsHooksCallIfItsTranscriptNeverComes(t *testing.T) {
+	u := newDesktopUser(t)
+	u.startApp()
+	u.sendAsCopilot("UserPromptSubmit")
+	u.sendAsCopilot("Notification")
+	u.AwaitBanner("Needs permission", "Run command: make")
+	u.sendAsCopilot("Stop")
+	u.AwaitBanner("Done")
+}
+
+func TestCopilotsYesWithdrawsAWaitThatWasTheFirstThingHeard(t *testing.T) {
+	u := newDesktopUser(t)
+	path := u.Write(copilotTranscript, copilotTurn+copilotDialog)
+	u.startApp()
+	u.sendAsCopilot("Notification")
+	u.AwaitBanner("Needs permission", "make")
+	u.Run("sh", "-c", `echo "$1" >>"$2"`, "sh", `{"type":"permission.completed","data":{"toolCallId":"1"}}`, path)
+	u.awaitState("api", "working")
+}
