@@ -88,6 +88,8 @@ func (s agentStory) play(t *testing.T) {
 
 	pane.Submit(fmt.Sprintf(s.edit, filepath.Join(u.Home, "api/notes.txt")))
 	u.AwaitBanner("Needs permission"+from, "Edit: notes.txt · +1 −1")
+	inbox := u.openInbox()
+	read(inbox, "- │ old", "+ │ new", s.title+" takes an answer only in its own terminal.")
 	pane.Await(s.dialog)
 	pane.Press("Escape")
 	u.awaitState("api", "idle")
@@ -97,6 +99,7 @@ func (s agentStory) play(t *testing.T) {
 
 	pane.Submit(s.question + " ;; FAIL 400")
 	u.AwaitBanner("Has a question"+from, "Colour?")
+	read(inbox, "Colour?", "Red")
 	pane.Press("Enter")
 	u.AwaitBanner("Failed"+from, "mock 400")
 	got := slices.DeleteFunc(u.titles(), func(title string) bool { return !strings.Contains(title, " · api") })
