@@ -119,9 +119,10 @@ var copilotDialect = dialect{
 // Copilot's hooks say little: no reply, no answer to a dialog, no interrupt. Its transcript has all of
 // those, and notes each hook that it runs. So waits and finishes are taken from there, in their true order.
 type copilotTranscript struct {
-	dir   string
-	reply string
-	calls []copilotCall // those that have not ended
+	dir           string
+	reply         string
+	calls         []copilotCall // those that have not ended
+	notifications int           // those whose hooks have started and not ended
 }
 
 type copilotCall struct {
@@ -158,9 +159,26 @@ func (t *copilotTranscript) read(raw []byte) (line transcriptLine) {
 	if line.news.Kind == 0 {
 		line.news = t.readCall(l)
 	}
+	if l.Data.HookType == "notification" && t.endsUnreadNotification(l) {
+		line.news = t.ask(t.call("", ""), session.Permission, "A request that is too long to show")
+	}
 	line.event.At = l.Timestamp
 	line.repeatsHooks = l.Type == "hook.start"
 	return line
+}
+
+// endsUnreadNotification counts a notification's line, and reports whether it ends one whose start was not read.
+// That start was too long, which it is only for a dialog: its message holds the whole command.
+func (t *copilotTranscript) endsUnreadNotification(l copilotLine) bool {
+	switch {
+	case l.Type == "hook.start":
+		t.notifications++
+	case t.notifications > 0:
+		t.notifications--
+	default:
+		return l.Type == "hook.end"
+	}
+	return false
 }
 
 // readTurn reads the lines about the main agent's turn.

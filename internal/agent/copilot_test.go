@@ -45,6 +45,19 @@ func TestCopilotsDialogForAnUnknownCallOpensAndCloses(t *testing.T) {
 	}
 }
 
+// The line that starts the notification is missing, as it is when its command is too long to read.
+func TestCopilotsDialogForAHugeCommandIsKnownByItsHooksEnd(t *testing.T) {
+	const end = `{"type":"hook.end","data":{"hookType":"notification"}}`
+	transcript := Named("copilot").NewTranscript()
+	if asked := copilotNews(transcript, session.Asked, copilotDialog, end); len(asked) != 1 {
+		t.Errorf("a dialog that was read is asked %d times", len(asked))
+	}
+	asked := copilotNews(transcript, session.Asked, end)
+	if len(asked) != 1 || asked[0].Request.Need != session.Permission {
+		t.Errorf("got %+v", asked)
+	}
+}
+
 func TestCopilotsHookTellsOfAWaitThatItsTranscriptWillNot(t *testing.T) {
 	copilot := Named("copilot")
 	e, err := copilot.Translate(
