@@ -1,6 +1,7 @@
 package tray
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"sync/atomic"
@@ -14,17 +15,21 @@ import (
 
 // watchLayouts returns the last whole menu that anyone on the bus has read, as text.
 func watchLayouts(t *testing.T) *atomic.Value {
-	conn, err := bus.Connect(t.Context())
+	conn, err := bus.Connect(context.WithoutCancel(t.Context()))
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { conn.Close() })
+	replies := make(chan *dbus.Message, 1024)
+	t.Cleanup(func() {
+		conn.Eavesdrop(nil) // or else godbus closes the channel, and then panics on a message that it had read
+		conn.Close()
+		close(replies)
+	})
 	rules := []string{"type=method_return"}
 	call := conn.BusObject().Call("org.freedesktop.DBus.Monitoring.BecomeMonitor", 0, rules, uint(0))
 	if call.Err != nil {
 		t.Fatal(call.Err)
 	}
-	replies := make(chan *dbus.Message, 1024)
 	conn.Eavesdrop(replies)
 	var last atomic.Value
 	last.Store("")
