@@ -128,9 +128,12 @@ type copilotTranscript struct {
 type copilotCall struct {
 	toolCall
 	id, subagent string
-	isRequested  bool // it needs a permission, which has not been decided
-	hasDialog    bool
+	isRequested  bool         // it needs a permission, which has not been decided
+	dialog       session.Need // what its open dialog asks for, if it has one
 }
+
+// unknownCall is the id for a dialog whose call is not known.
+const unknownCall = "unknown"
 
 type copilotLine struct {
 	Type      string
@@ -160,7 +163,7 @@ func (t *copilotTranscript) read(raw []byte) (line transcriptLine) {
 		line.news = t.readCall(l)
 	}
 	if l.Data.HookType == "notification" && t.endsUnreadNotification(l) {
-		line.news = t.ask(t.call("", ""), session.Permission, "A request that is too long to show")
+		line.news = t.ask(t.call(unknownCall, ""), session.Permission, "A request that is too long to show")
 	}
 	line.event.At = l.Timestamp
 	line.repeatsHooks = l.Type == "hook.start"
@@ -227,9 +230,9 @@ func (t *copilotTranscript) readCall(l copilotLine) (e session.Event) {
 		return t.ask(t.callOfDialog(need, l.Data.Input.Message), need, l.Data.Input.Message)
 	case l.Type == "permission.completed":
 		t.call(id, subagent).isRequested = false
-		return t.settle(id)
+		return t.settle(id, session.Permission)
 	case l.Type == "tool.execution_complete":
-		e = t.settle(id)
+		e = t.settle(id, session.Question)
 		e.Kind = cmp.Or(e.Kind, session.Seen)
 		if call := t.call(id, subagent); call.tool != "" {
 			e.Activity = call.deed(t.dir).done
@@ -248,7 +251,7 @@ func (t *copilotTranscript) call(id, subagent string) *copilotCall {
 	return &t.calls[len(t.calls)-1]
 }
 
-// callOfDialog finds the call that a notification is about. If it cannot, it returns one with no id and no tool.
+// callOfDialog finds the call that a notification is about. If it cannot, it returns the unknown call.
 func (t *copilotTranscript) callOfDialog(need session.Need, message string) *copilotCall {
 	// The line that requests an edit holds the whole file, so it may have been too long to read.
 	isNamed := func(c copilotCall) bool {
@@ -262,16 +265,16 @@ func (t *copilotTranscript) callOfDialog(need session.Need, message string) *cop
 		return c.isRequested || c.tool == "apply_patch"
 	}
 	for _, fits := range []func(copilotCall) bool{isNamed, isNext} {
-		if i := slices.IndexFunc(t.calls, func(c copilotCall) bool { return !c.hasDialog && fits(c) }); i >= 0 {
+		if i := slices.IndexFunc(t.calls, func(c copilotCall) bool { return c.dialog == "" && fits(c) }); i >= 0 {
 			return &t.calls[i]
 		}
 	}
-	return t.call("", "")
+	return t.call(unknownCall, "")
 }
 
 // ask opens a call's dialog. The message stands in for a call that is not known.
 func (t *copilotTranscript) ask(call *copilotCall, need session.Need, message string) session.Event {
-	call.hasDialog = true
+	call.dialog = need
 	r := call.request(call.id, t.dir)
 	r.Need = need
 	switch call.tool {
@@ -288,12 +291,14 @@ func (t *copilotTranscript) ask(call *copilotCall, need session.Need, message st
 	return session.Event{Kind: session.Asked, Request: r, Subagent: call.subagent}
 }
 
-// settle closes the dialog of the call with that id, or else the dialog whose call is not known.
-func (t *copilotTranscript) settle(id string) session.Event {
-	for _, wanted := range []string{id, ""} {
-		if i := slices.IndexFunc(t.calls, func(c copilotCall) bool { return c.hasDialog && c.id == wanted }); i >= 0 {
+// settle closes the dialog of the call with that id, or else the unknown call's dialog if it is of that kind.
+func (t *copilotTranscript) settle(id string, kind session.Need) session.Event {
+	isOwn := func(c copilotCall) bool { return c.id == id && c.dialog != "" }
+	isUnknown := func(c copilotCall) bool { return c.id == unknownCall && c.dialog == kind }
+	for _, fits := range []func(copilotCall) bool{isOwn, isUnknown} {
+		if i := slices.IndexFunc(t.calls, fits); i >= 0 {
 			call := &t.calls[i]
-			call.hasDialog = false
+			call.dialog = ""
 			return session.Event{
 				Kind:     session.Settled,
 				Request:  session.Request{Key: text.Line(call.id, maxID)},

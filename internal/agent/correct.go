@@ -5,13 +5,11 @@ import "beckon/internal/session"
 // Correct returns a hook's event as it stands in the light of the transcript.
 func (t *Transcript) Correct(e session.Event) session.Event {
 	endsAnyTurn := t.agent.stopsRegardless
-	standing := t.standing
-	t.standing = session.Event{}
 	switch {
 	case e.Kind == session.Prompted:
 		t.abort = session.Event{}
 	case isWaitOrReply(e) && t.repeatsHooks:
-		return inPlaceOf(e, standing)
+		return inPlaceOf(e, t.standing)
 	case e.Kind == session.Asked && e.Request.Need == session.Permission && t.reviewer == byAgent:
 		e.Kind = session.Seen
 	case (e.Kind == session.Stopped || e.Kind == session.Progressed) && endsAnyTurn && t.abort.Kind != 0:
@@ -33,8 +31,8 @@ func (t *Transcript) IsLateFor(hook session.Event) bool {
 	return t.agent.lateTranscript && !t.repeatsHooks && isWaitOrReply(hook)
 }
 
-// inPlaceOf returns what becomes of a hook that the transcript repeats. Its line is news by itself,
-// unless that line was among those of the past.
+// inPlaceOf drops a hook, because the transcript reports the same thing.
+// But a transcript's first reading reports nothing, so the hook then becomes what that reading found.
 func inPlaceOf(hook, standing session.Event) session.Event {
 	isSameWait := hook.Kind == session.Notified && standing.Kind == session.Asked
 	if isSameWait || hook.Kind == standing.Kind {

@@ -57,7 +57,7 @@ type Transcript struct {
 	seen     bool
 	// repeatsHooks is set if the lines to come will say what a hook says of a wait or a reply, and more.
 	repeatsHooks bool
-	// standing is the wait or the reply that the past ends with. It is kept for the hook that has just come.
+	// standing is the wait or the reply that the first reading ended with, until there is other news.
 	standing session.Event
 
 	title    string

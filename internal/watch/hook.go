@@ -161,7 +161,7 @@ func (w *Watcher) emitHook(s *tracked, h *hook) *hold.Hold {
 	w.locate(s, h)
 
 	s.followTranscript(h.event.Origin.Transcript)
-	news := w.newsAndPostponedHook(s)
+	news := w.transcriptNews(s)
 	e := s.correct(w.postponeIfEarly(s, h.event))
 	if e.Kind == session.Prompted {
 		s.prompts++

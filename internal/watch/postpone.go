@@ -10,10 +10,14 @@ import (
 const lateTranscriptGrace = 2 * retryTranscriptAfter
 
 // postponeIfEarly keeps back a hook's event that a late transcript will tell again, so that the user is called once.
-// It returns the event to emit now.
+// It returns the event to emit now. A later hook makes the event that was kept back out of date.
 func (w *Watcher) postponeIfEarly(s *tracked, e session.Event) session.Event {
 	t := s.tail
-	if t == nil || t.stuck != nil || !t.transcript.IsLateFor(e) {
+	if t == nil {
+		return e
+	}
+	t.postponed = nil
+	if t.stuck != nil || !t.transcript.IsLateFor(e) {
 		return e
 	}
 	t.postponed = &e

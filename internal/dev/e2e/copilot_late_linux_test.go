@@ -34,17 +34,26 @@ func (u *user) sendAsCopilot(hookEvent string) {
 	}
 }
 
+func (u *user) appendLine(path, line string) {
+	u.t.Helper()
+	u.Run("sh", "-c", `echo "$1" >>"$2"`, "sh", line, path)
+}
+
 func TestCopilotCallsOnceWhenItsTranscriptComesAfterItsHook(t *testing.T) {
-	for _, c := range []struct{ hookEvent, lines, title, text string }{
+	for _, c := range []struct{ hookEvents, lines, title, text string }{
 		{"Notification", copilotDialog, "Needs permission", "Bash: make"},
+		{"Notification Notification", copilotDialog, "Needs permission", "Bash: make"},
+		{"Notification PostToolUse", copilotDialog, "Needs permission", "Bash: make"},
 		{"Stop", copilotReply, "Done", "It is made."},
 	} {
-		t.Run(c.hookEvent, func(t *testing.T) {
+		t.Run(c.hookEvents, func(t *testing.T) {
 			u := newDesktopUser(t)
 			u.startApp()
 			u.sendAsCopilot("UserPromptSubmit")
-			u.sendAsCopilot(c.hookEvent)
-			u.Run(beckon, "status") // by its reply, the app has had the hook
+			for hookEvent := range strings.FieldsSeq(c.hookEvents) {
+				u.sendAsCopilot(hookEvent)
+			}
+			u.Run(beckon, "status") // by its reply, the app has had the hooks
 			u.Write(copilotTranscript, copilotTurn+c.lines)
 			u.AwaitBanner(c.title, c.text)
 			if n := strings.Count(u.log(), "msg=alert"); n != 1 {
@@ -52,6 +61,40 @@ func TestCopilotCallsOnceWhenItsTranscriptComesAfterItsHook(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestCopilotCallsWhenItsTranscriptIsAheadOfItsFirstHook(t *testing.T) {
+	for _, c := range []struct{ hookEvents, lines, title, text string }{
+		{"UserPromptSubmit Notification", copilotDialog, "Needs permission", "Bash: make"},
+		{"PostToolUse Notification", copilotDialog, "Needs permission", "Bash: make"},
+		{"UserPromptSubmit Notification PostToolUse Stop", copilotReply, "Done", "It is made."},
+	} {
+		t.Run(c.hookEvents, func(t *testing.T) {
+			u := newDesktopUser(t)
+			u.Write(copilotTranscript, copilotTurn+c.lines)
+			u.startApp()
+			for hookEvent := range strings.FieldsSeq(c.hookEvents) {
+				u.sendAsCopilot(hookEvent)
+			}
+			u.AwaitBanner(c.title, c.text)
+		})
+	}
+}
+
+func TestCopilotsWaitForAHugeCommandOutlastsAnotherTool(t *testing.T) {
+	u := newDesktopUser(t)
+	path := u.Write(copilotTranscript, copilotTurn)
+	u.startApp()
+	u.sendAsCopilot("UserPromptSubmit")
+	u.awaitState("api", "working")
+	u.appendLine(path, `{"type":"tool.execution_start","data":{"toolCallId":"1","toolName":"view"}}`)
+	u.appendLine(path, `{"type":"hook.end","data":{"hookType":"notification"}}`) // its start is too long to read
+	u.appendLine(path, `{"type":"tool.execution_complete","data":{"toolCallId":"1"}}`)
+	u.sendAsCopilot("PostToolUse")
+	u.AwaitBanner("Needs permission", "too long to show")
+	u.awaitState("api", "waiting")
+	u.appendLine(path, `{"type":"permission.completed","data":{"toolCallId":"2"}}`)
+	u.awaitState("api", "working")
 }
 
 func TestCopilotsHooksCallIfItsTranscriptNeverComes(t *testing.T) {
@@ -70,6 +113,6 @@ func TestCopilotsYesWithdrawsAWaitThatWasTheFirstThingHeard(t *testing.T) {
 	u.startApp()
 	u.sendAsCopilot("Notification")
 	u.AwaitBanner("Needs permission", "make")
-	u.Run("sh", "-c", `echo "$1" >>"$2"`, "sh", `{"type":"permission.completed","data":{"toolCallId":"1"}}`, path)
+	u.appendLine(path, `{"type":"permission.completed","data":{"toolCallId":"1"}}`)
 	u.awaitState("api", "working")
 }
