@@ -38,6 +38,29 @@ func (s *stage) awaitUnviewed(who standIn) {
 	})
 }
 
+// selectJob moves down the agents view to that session. It lets each key show, so that none is still on its way.
+func (s *stage) selectJob(view *rig.Pane, name string) {
+	s.t.Helper()
+	selected := func() (line int, text string) {
+		above, rest, _ := strings.Cut(view.Screen(), "❯")
+		text, _, _ = strings.Cut(rest, "\n")
+		return strings.Count(above, "\n"), text
+	}
+	pressedAt := -1
+	rig.Eventually(s.t, "the row of "+name, func() bool {
+		line, text := selected()
+		switch {
+		case line == pressedAt:
+		case strings.Contains(text, name):
+			return true
+		default:
+			view.Press("Down")
+			pressedAt = line
+		}
+		return false
+	})
+}
+
 func TestClaudesBackgroundSessions(t *testing.T) {
 	s, d := startX11(t, "xterm", "tmux")
 	own, program := s.StartClaudeJobs("first", "second")
@@ -74,12 +97,7 @@ func TestClaudesBackgroundSessions(t *testing.T) {
 	lands(first, attached)
 
 	t.Log("the view opens a session")
-	rig.Eventually(t, "the second session's row", func() bool {
-		view.Press("Down")
-		return slices.ContainsFunc(strings.Split(view.Screen(), "\n"), func(row string) bool {
-			return strings.HasPrefix(row, "❯") && strings.Contains(row, "second")
-		})
-	})
+	s.selectJob(view, "second")
 	s.raise(second)
 	events := s.follow(second)
 	events.await(steady)
