@@ -71,6 +71,7 @@ func translateCopilot(payload []byte, env map[string]string) (session.Event, err
 		Subagent        string `json:"agent_id"`
 		Notification    string `json:"notification_type"`
 		Message, Reason string
+		Timestamp       any // text, but a number in a notification
 	}
 	if err := decode(payload, &p); err != nil {
 		return session.Event{}, err
@@ -83,6 +84,8 @@ func translateCopilot(payload []byte, env map[string]string) (session.Event, err
 	case p.Event == "UserPromptSubmit":
 		e.Kind = session.Prompted
 		e.Activity = thinking
+		timestamp, _ := p.Timestamp.(string)
+		e.At, _ = time.Parse(time.RFC3339, timestamp) // with no time, the prompt counts as new
 	case p.Event == "Notification" && isDialog:
 		e = session.Event{Kind: session.Notified, Need: need, Text: text.Line(p.Message, maxText)}
 	case p.Event == "PostToolUse":

@@ -1,11 +1,20 @@
 package agent
 
-import "beckon/internal/session"
+import (
+	"cmp"
+	"time"
+
+	"beckon/internal/session"
+)
 
 // Correct returns a hook's event as it stands in the light of the transcript.
 func (t *Transcript) Correct(e session.Event) session.Event {
 	endsAnyTurn := t.agent.stopsRegardless
+	isOvertaken := !e.At.IsZero() && e.At.Before(t.haltedAt)
+	e.At = time.Time{}
 	switch {
+	case e.Kind == session.Prompted && isOvertaken: // it must not undo the wait or the finish that it led to
+		return session.Event{Kind: session.Seen}
 	case e.Kind == session.Prompted:
 		t.abort = session.Event{}
 	case isWaitOrReply(e) && t.repeatsHooks:
@@ -20,6 +29,13 @@ func (t *Transcript) Correct(e session.Event) session.Event {
 		e.Text = "The turn ended with no reply."
 	}
 	return e
+}
+
+func (t *Transcript) followHalts(line transcriptLine) {
+	switch cmp.Or(line.news.Kind, line.event.Kind) {
+	case session.Asked, session.Stopped, session.Interrupted, session.Failed:
+		t.haltedAt = line.event.At
+	}
 }
 
 func isWaitOrReply(hook session.Event) bool {

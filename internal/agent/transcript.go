@@ -59,6 +59,8 @@ type Transcript struct {
 	repeatsHooks bool
 	// standing is the wait or the reply that the first reading ended with, until there is other news.
 	standing session.Event
+	// haltedAt is the time of the latest wait, reply, interrupt or error.
+	haltedAt time.Time
 
 	title    string
 	named    bool
@@ -95,6 +97,7 @@ func (t *Transcript) Read(raw []byte) {
 		t.backlog = line.backlog
 		t.newBacklog = true
 	}
+	t.followHalts(line)
 	t.followTitle(line)
 	t.followActivity(line)
 	t.followCalls(line)

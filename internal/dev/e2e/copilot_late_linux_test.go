@@ -27,8 +27,8 @@ func (u *user) sendAsCopilot(hookEvent string) {
 	u.t.Helper()
 	cmd := u.Command(hook, "copilot")
 	cmd.Env = append(slices.Clone(cmd.Env), "COPILOT_HOOK_DIR="+filepath.Join(u.Home, ".copilot/hooks"))
-	cmd.Stdin = strings.NewReader(
-		u.payload("api", hookEvent, "notification_type", "permission_prompt", "message", "Run command: make"))
+	cmd.Stdin = strings.NewReader(u.payload("api", hookEvent, "timestamp", "2026-01-01T09:00:00.000Z",
+		"notification_type", "permission_prompt", "message", "Run command: make"))
 	if out, err := cmd.CombinedOutput(); err != nil {
 		u.t.Fatalf("the hook ended with %v and printed %q", err, out)
 	}
@@ -77,6 +77,27 @@ func TestCopilotCallsWhenItsTranscriptIsAheadOfItsFirstHook(t *testing.T) {
 				u.sendAsCopilot(hookEvent)
 			}
 			u.AwaitBanner(c.title, c.text)
+		})
+	}
+}
+
+// The hooks come after the lines, as they do when the app has been frozen for a while.
+func TestCopilotsLatePromptDoesNotUndoWhatFollowedIt(t *testing.T) {
+	for _, c := range []struct{ hookEvent, lines, state string }{
+		{"Notification", copilotDialog, "waiting"},
+		{"Stop", copilotReply, "done"},
+		{"", `{"type":"session.error","data":{"message":"Overloaded"}}`, "failed"},
+	} {
+		t.Run(c.state, func(t *testing.T) {
+			u := newDesktopUser(t)
+			path := u.Write(copilotTranscript, copilotTurn)
+			u.startApp()
+			u.sendAsCopilot("UserPromptSubmit")
+			u.awaitState("api", "working")
+			u.appendLine(path, strings.ReplaceAll(c.lines, `{"type"`, `{"timestamp":"2026-01-01T09:00:05.000Z","type"`))
+			u.sendAsCopilot("UserPromptSubmit")
+			u.sendAsCopilot(c.hookEvent)
+			u.awaitState("api", c.state)
 		})
 	}
 }
