@@ -76,6 +76,8 @@ func translateCopilot(payload []byte, env map[string]string) (session.Event, err
 	if err := decode(payload, &p); err != nil {
 		return session.Event{}, err
 	}
+	timestamp, _ := p.Timestamp.(string)
+	at, _ := time.Parse(time.RFC3339, timestamp) // with no time, the hook counts as new
 	var e session.Event
 	switch need, isDialog := copilotNeeds[p.Notification]; {
 	case p.Subagent != "": // its hooks bear a session id of its own, and its dialogs the main agent's
@@ -84,12 +86,12 @@ func translateCopilot(payload []byte, env map[string]string) (session.Event, err
 	case p.Event == "UserPromptSubmit":
 		e.Kind = session.Prompted
 		e.Activity = thinking
-		timestamp, _ := p.Timestamp.(string)
-		e.At, _ = time.Parse(time.RFC3339, timestamp) // with no time, the prompt counts as new
+		e.At = at
 	case p.Event == "Notification" && isDialog:
 		e = session.Event{Kind: session.Notified, Need: need, Text: text.Line(p.Message, maxText)}
 	case p.Event == "PostToolUse":
 		e.Kind = session.Progressed
+		e.At = at
 	case p.Event == "Stop":
 		e.Kind = session.Stopped
 	case p.Event == "SessionEnd" && p.Reason == "user_exit": // any other end is told by the process's exit
@@ -235,7 +237,7 @@ func (t *copilotTranscript) readCall(l copilotLine) (e session.Event) {
 		t.call(id, subagent).isRequested = false
 		return t.settle(id, session.Permission)
 	case l.Type == "tool.execution_complete":
-		e = t.settle(id, session.Question)
+		e = t.settle(id, session.Question) // no other line ends a question
 		e.Kind = cmp.Or(e.Kind, session.Seen)
 		if call := t.call(id, subagent); call.tool != "" {
 			e.Activity = call.deed(t.dir).done
@@ -294,7 +296,8 @@ func (t *copilotTranscript) ask(call *copilotCall, need session.Need, message st
 	return session.Event{Kind: session.Asked, Request: r, Subagent: call.subagent}
 }
 
-// settle closes the dialog of the call with that id, or else the unknown call's dialog if it is of that kind.
+// settle closes the dialog of the call with that id.
+// If that has none, it closes the unknown call's dialog, but only if that is of this kind.
 func (t *copilotTranscript) settle(id string, kind session.Need) session.Event {
 	isOwn := func(c copilotCall) bool { return c.id == id && c.dialog != "" }
 	isUnknown := func(c copilotCall) bool { return c.id == unknownCall && c.dialog == kind }

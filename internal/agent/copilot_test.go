@@ -105,3 +105,14 @@ func TestCopilotsFirstHookTakesOnlyWhatStillStandsFromThePast(t *testing.T) {
 		}
 	}
 }
+
+func TestCopilotsNewPromptPutsAnEarlierReplyBehindIt(t *testing.T) {
+	transcript := Named("copilot").NewTranscript()
+	transcript.Read([]byte(`{"type":"hook.start","data":{"hookType":"agentStop"}}`))
+	transcript.Read([]byte(`{"type":"hook.end","data":{"hookType":"agentStop"}}`))
+	transcript.Past()
+	transcript.Correct(session.Event{Kind: session.Prompted})
+	if got := transcript.Correct(session.Event{Kind: session.Stopped}); got.Kind != session.Seen {
+		t.Errorf("the new turn's Stop became %+v", got)
+	}
+}

@@ -11,12 +11,13 @@ import (
 func (t *Transcript) Correct(e session.Event) session.Event {
 	endsAnyTurn := t.agent.stopsRegardless
 	isOvertaken := !e.At.IsZero() && e.At.Before(t.haltedAt)
-	e.At = time.Time{}
+	e.At = time.Time{} // a hook's time serves only to put it in order here
 	switch {
-	case e.Kind == session.Prompted && isOvertaken: // it must not undo the wait or the finish that it led to
+	case isOvertaken: // a late sign of work must not undo the wait or the finish that followed it
 		return session.Event{Kind: session.Seen}
 	case e.Kind == session.Prompted:
 		t.abort = session.Event{}
+		t.standing = session.Event{}
 	case isWaitOrReply(e) && t.repeatsHooks:
 		return inPlaceOf(e, t.standing)
 	case e.Kind == session.Asked && e.Request.Need == session.Permission && t.reviewer == byAgent:

@@ -57,7 +57,7 @@ type Transcript struct {
 	seen     bool
 	// repeatsHooks is set if the lines to come will say what a hook says of a wait or a reply, and more.
 	repeatsHooks bool
-	// standing is the wait or the reply that the first reading ended with, until there is other news.
+	// standing is the wait or the reply that the first reading ended with. A later step or prompt clears it.
 	standing session.Event
 	// haltedAt is the time of the latest wait, reply, interrupt or error.
 	haltedAt time.Time

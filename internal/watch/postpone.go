@@ -10,7 +10,7 @@ import (
 const lateTranscriptGrace = 2 * retryTranscriptAfter
 
 // postponeIfEarly keeps back a hook's event that a late transcript will tell again, so that the user is called once.
-// It returns the event to emit now. A later hook makes the event that was kept back out of date.
+// It returns the event to emit now. A later hook drops the event that was kept back, and leaves it to the transcript.
 func (w *Watcher) postponeIfEarly(s *tracked, e session.Event) session.Event {
 	t := s.tail
 	if t == nil {

@@ -34,6 +34,11 @@ func (u *user) sendAsCopilot(hookEvent string) {
 	}
 }
 
+// afterTheHooks dates transcript lines later than every hook of sendAsCopilot.
+func afterTheHooks(lines string) string {
+	return strings.ReplaceAll(lines, `{"type"`, `{"timestamp":"2026-01-01T09:00:05.000Z","type"`)
+}
+
 func (u *user) appendLine(path, line string) {
 	u.t.Helper()
 	u.Run("sh", "-c", `echo "$1" >>"$2"`, "sh", line, path)
@@ -71,7 +76,7 @@ func TestCopilotCallsWhenItsTranscriptIsAheadOfItsFirstHook(t *testing.T) {
 	} {
 		t.Run(c.hookEvents, func(t *testing.T) {
 			u := newDesktopUser(t)
-			u.Write(copilotTranscript, copilotTurn+c.lines)
+			u.Write(copilotTranscript, afterTheHooks(copilotTurn+c.lines))
 			u.startApp()
 			for hookEvent := range strings.FieldsSeq(c.hookEvents) {
 				u.sendAsCopilot(hookEvent)
@@ -82,7 +87,7 @@ func TestCopilotCallsWhenItsTranscriptIsAheadOfItsFirstHook(t *testing.T) {
 }
 
 // The hooks come after the lines, as they do when the app has been frozen for a while.
-func TestCopilotsLatePromptDoesNotUndoWhatFollowedIt(t *testing.T) {
+func TestCopilotsLateHooksDoNotUndoWhatFollowedThem(t *testing.T) {
 	for _, c := range []struct{ hookEvent, lines, state string }{
 		{"Notification", copilotDialog, "waiting"},
 		{"Stop", copilotReply, "done"},
@@ -94,9 +99,11 @@ func TestCopilotsLatePromptDoesNotUndoWhatFollowedIt(t *testing.T) {
 			u.startApp()
 			u.sendAsCopilot("UserPromptSubmit")
 			u.awaitState("api", "working")
-			u.appendLine(path, strings.ReplaceAll(c.lines, `{"type"`, `{"timestamp":"2026-01-01T09:00:05.000Z","type"`))
+			u.appendLine(path, afterTheHooks(c.lines))
 			u.sendAsCopilot("UserPromptSubmit")
+			u.sendAsCopilot("PostToolUse")
 			u.sendAsCopilot(c.hookEvent)
+			u.Run(beckon, "status") // by its reply, the app has had the hooks
 			u.awaitState("api", c.state)
 		})
 	}
