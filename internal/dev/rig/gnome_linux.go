@@ -21,7 +21,7 @@ type GNOME struct {
 // StartGNOME logs in to this machine's GNOME Shell. It has no tray, like any stock GNOME.
 func StartGNOME(t testing.TB) *GNOME {
 	t.Helper()
-	Need(t, "gnome-shell", "gjs", "gnome-terminal", "/usr/libexec/dconf-service")
+	Need(t, "gnome-shell", "gjs", "gnome-terminal", "gresource", "/usr/libexec/dconf-service")
 	g := newGNOME(t, "")
 	g.LogIn()
 	return g
@@ -91,11 +91,14 @@ func (g *GNOME) LogIn() {
 		stop()
 	}
 	const display = "wayland-0"
-	shell := []string{"--headless", "--wayland", "--unsafe-mode", "--virtual-monitor", "1280x800"}
-	if g.root != "" {
-		shell = append(shell, "--no-x11")
+	shell := g.Own("gnome-shell", "--headless", "--wayland", "--unsafe-mode", "--virtual-monitor", "1280x800",
+		"--wayland-display", display)
+	if g.root == "" {
+		shell.Env = append(shell.Env, g.withoutIBus())
+	} else {
+		shell.Args = append(shell.Args, "--no-x11")
 	}
-	g.logOut = []func(){g.startLogged("shell", g.Own("gnome-shell", append(shell, "--wayland-display", display)...))}
+	g.logOut = []func(){g.startLogged("shell", shell)}
 	g.Env = append(g.Env, "WAYLAND_DISPLAY="+display)
 	g.AwaitTrue("GNOME Shell", "Main.layoutManager._startingUp === false")
 	g.Eval(`const seat = imports.gi.Clutter.get_default_backend().get_default_seat();
@@ -113,6 +116,17 @@ func (g *GNOME) LogIn() {
 	service.Env = append(service.Env, "SHELL_DBUS_PERSIST=1") // no bus would start it again
 	g.logOut = append(g.logOut, g.startLogged("banners", service))
 	g.AwaitName("org.freedesktop.Notifications")
+}
+
+// withoutIBus returns a variable that keeps GNOME 43 from starting its input method, which no test uses.
+// Without systemd the shell starts it itself, and runs JavaScript between fork and exec.
+// If another thread held a lock at the fork, the shell then hangs for good.
+func (g *GNOME) withoutIBus() string {
+	g.T.Helper()
+	const script = "/org/gnome/shell/misc/ibusManager.js"
+	source := g.Run("gresource", "extract", "/usr/lib/gnome-shell/libgnome-shell.so", script)
+	changed := g.Write(".ibusManager.js", source+"\nIBusManager.prototype._spawn = () => {};\n")
+	return "G_RESOURCE_OVERLAYS=" + script + "=" + changed
 }
 
 // Own prepares a program of this GNOME's own release. For GNOME 48 that has Debian 13's /usr and /etc,
