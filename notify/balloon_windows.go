@@ -73,7 +73,7 @@ func setBalloon(b Banner) bool {
 		niifNoSound          = 0x10
 		niifRespectQuietTime = 0x80
 	)
-	window, _ := traywindow.Find()
+	window := traywindow.Find()
 	data := notifyIconData{window: window, id: traywindow.IconID, flags: nifInfo, infoFlags: niifRespectQuietTime}
 	data.size = uint32(unsafe.Sizeof(data))
 	data.infoFlags |= balloonIcons[b.Icon]

@@ -144,7 +144,7 @@ func clickOnBalloon(t *testing.T) {
 		return n.entries[0].state == shown
 	})
 	const wmTrayIcon, ninBalloonUserClick = 0x401, 0x405
-	window, _ := traywindow.Find()
+	window := traywindow.Find()
 	send := windows.NewLazySystemDLL("user32.dll").NewProc("SendMessageW")
 	_, _, _ = send.Call(window, wmTrayIcon, traywindow.IconID, ninBalloonUserClick)
 	rig.Eventually(t, "the click", func() bool { return len(responses) > 0 })

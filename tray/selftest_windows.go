@@ -20,7 +20,7 @@ func desktopHasIcon(context.Context) (bool, error) {
 		_         [952]byte
 	}
 	data.size = uint32(unsafe.Sizeof(data))
-	data.window, _ = traywindow.Find()
+	data.window = traywindow.Find()
 	data.id = traywindow.IconID
 	notifyIcon := windows.NewLazySystemDLL("shell32.dll").NewProc("Shell_NotifyIconW")
 	ok, _, _ := notifyIcon.Call(nimModify, uintptr(unsafe.Pointer(&data)))

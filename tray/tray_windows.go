@@ -16,10 +16,9 @@ import (
 )
 
 var (
-	mnemonics   = strings.NewReplacer("&", "&&")
-	user32DLL   = windows.NewLazySystemDLL("user32.dll")
-	findWindow  = user32DLL.NewProc("FindWindowExW")
-	sendMessage = user32DLL.NewProc("SendMessageW")
+	mnemonics  = strings.NewReplacer("&", "&&")
+	user32DLL  = windows.NewLazySystemDLL("user32.dll")
+	findWindow = user32DLL.NewProc("FindWindowExW")
 )
 
 // run waits for the taskbar, which may come after us at login: systray gives up if its first try fails.
@@ -40,25 +39,7 @@ func (t *Tray) run(ctx context.Context) {
 
 // keepClosed closes the menu and ignores clicks on the icon until release.
 // A menu that is destroyed while it is open stays on the screen, empty, and never opens again.
-func keepClosed() (release func()) {
-	onClick := func(f func()) {
-		systray.SetOnTapped(f)
-		systray.SetOnSecondaryTapped(f)
-	}
-	onClick(func() {})
-	const wmCancelMode = 0x1f
-	const guiInMenuMode = 0x4
-	window, thread := traywindow.Find()
-	for range 100 {
-		_, _, _ = sendMessage.Call(window, wmCancelMode, 0, 0)
-		info := windows.GUIThreadInfo{Size: uint32(unsafe.Sizeof(windows.GUIThreadInfo{}))}
-		if windows.GetGUIThreadInfo(thread, &info) != nil || info.Flags&guiInMenuMode == 0 {
-			break
-		}
-		time.Sleep(10 * time.Millisecond)
-	}
-	return func() { onClick(nil) }
-}
+func keepClosed() (release func()) { return traywindow.KeepMenuClosed() }
 
 func setIcon(state assets.State, waiting int) { systray.SetIcon(assets.TrayICO(state, waiting)) }
 

@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"testing"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
@@ -43,6 +45,30 @@ func readMenu(menu uintptr, ids map[string]uintptr) (labels []string) {
 		}
 	}
 	return labels
+}
+
+// stallNextMenu makes the next menu slow to open, as on a busy machine. The result turns true when it has begun to.
+// Meanwhile its thread answers sent messages, as Windows has it do whenever it waits for another thread.
+func stallNextMenu(window uintptr) *atomic.Bool {
+	const (
+		windowProcedure = ^uintptr(3) // GWLP_WNDPROC, which is -4
+		wmInitMenuPopup = 0x117
+		onlySent        = 0x40 << 16 // PM_QS_SENDMESSAGE
+	)
+	opening := new(atomic.Bool)
+	next := user32("GetWindowLongPtrW", window, windowProcedure)
+	stall := func(window uintptr, message uint32, wParam, lParam uintptr) uintptr {
+		if message == wmInitMenuPopup && !opening.Swap(true) {
+			for range 100 {
+				var unused [6]uintptr // MSG
+				user32("PeekMessageW", uintptr(unsafe.Pointer(&unused)), 0, 0, 0, onlySent)
+				time.Sleep(10 * time.Millisecond)
+			}
+		}
+		return user32("CallWindowProcW", next, window, uintptr(message), wParam, lParam)
+	}
+	user32("SetWindowLongPtrW", window, windowProcedure, windows.NewCallback(stall))
+	return opening
 }
 
 func TestMenuInTheTaskbar(t *testing.T) {
@@ -113,6 +139,12 @@ func TestMenuInTheTaskbar(t *testing.T) {
 	}
 	rig.Eventually(t, "the menu to open", func() bool { return openMenu() != 0 })
 	check(many, names, "39", "go 39") // which rebuilds the open menu
+
+	t.Log("a rebuild comes when the menu has begun to open")
+	opening := stallNextMenu(window)
+	user32("PostMessageW", window, wmTrayIcon, 0, wmRightButtonUp)
+	rig.Eventually(t, "the menu to begin to open", opening.Load)
+	check([]Item{done}, []string{"✓ api"}, "✓ api", "go api")
 
 	const wmEndSession = 0x16
 	user32("SendMessageW", window, wmEndSession, 0, 0)

@@ -2,6 +2,7 @@ package traywindow
 
 import (
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sys/windows"
 )
@@ -10,15 +11,18 @@ var (
 	getWindowLongPtr = user32.NewProc("GetWindowLongPtrW")
 	setWindowLongPtr = user32.NewProc("SetWindowLongPtrW")
 	callWindowProc   = user32.NewProc("CallWindowProcW")
+	sendMessage      = user32.NewProc("SendMessageW")
 
 	systraysProcedure atomic.Uintptr
 	balloonClicked    atomic.Pointer[func()]
+	openMenus         atomic.Int32
+	keptClosed        atomic.Bool
 )
 
 // Intercept lets this package see the window's messages before systray does. Call it once, when the window exists.
 func Intercept() {
 	const windowProcedure = ^uintptr(3) // GWLP_WNDPROC, which is -4
-	window, _ := Find()
+	window := Find()
 	current, _, _ := getWindowLongPtr.Call(window, windowProcedure)
 	systraysProcedure.Store(current)
 	_, _, _ = setWindowLongPtr.Call(window, windowProcedure, windows.NewCallback(receive))
@@ -27,10 +31,25 @@ func Intercept() {
 // OnBalloonClick sets the function that hears of a click on the icon's balloon. It must not block.
 func OnBalloonClick(clicked func()) { balloonClicked.Store(&clicked) }
 
+// KeepMenuClosed closes the menu, and ignores clicks on the icon until release. Call it after Intercept.
+// It does not ask Windows whether the menu is open, because a menu that is still opening may not count.
+func KeepMenuClosed() (release func()) {
+	const wmCancelMode = 0x1f
+	keptClosed.Store(true)
+	window := Find()
+	for openMenus.Load() > 0 {
+		_, _, _ = sendMessage.Call(window, wmCancelMode, 0, 0)
+		time.Sleep(10 * time.Millisecond)
+	}
+	return func() { keptClosed.Store(false) }
+}
+
 func receive(window uintptr, message uint32, wParam, lParam uintptr) uintptr {
 	const (
 		wmEndSession        = 0x16
 		wmTrayIcon          = 0x401 // the number that systray chose
+		wmLeftButtonUp      = 0x202
+		wmRightButtonUp     = 0x205
 		ninBalloonUserClick = 0x405
 	)
 	switch {
@@ -41,6 +60,12 @@ func receive(window uintptr, message uint32, wParam, lParam uintptr) uintptr {
 			(*clicked)()
 		}
 		return 0
+	case message == wmTrayIcon && (lParam == wmLeftButtonUp || lParam == wmRightButtonUp):
+		openMenus.Add(1) // systray shows the menu, and returns only when it has closed
+		defer openMenus.Add(-1)
+		if keptClosed.Load() {
+			return 0
+		}
 	}
 	result, _, _ := callWindowProc.Call(systraysProcedure.Load(), window, uintptr(message), wParam, lParam)
 	return result

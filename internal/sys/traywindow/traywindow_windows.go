@@ -14,18 +14,18 @@ var (
 	findWindowEx = user32.NewProc("FindWindowExW")
 )
 
-// Find returns this process's window and its thread, or zeros. Other programs use the same class.
-func Find() (window uintptr, thread uint32) {
+// Find returns this process's window, or zero. Other programs use the same class.
+func Find() (window uintptr) {
 	class := windows.StringToUTF16Ptr("SystrayClass")
 	for {
 		window, _, _ = findWindowEx.Call(0, window, uintptr(unsafe.Pointer(class)), 0)
 		if window == 0 {
-			return 0, 0
+			return 0
 		}
 		var pid uint32
-		thread, err := windows.GetWindowThreadProcessId(windows.HWND(window), &pid)
+		_, err := windows.GetWindowThreadProcessId(windows.HWND(window), &pid)
 		if err == nil && pid == windows.GetCurrentProcessId() {
-			return window, thread
+			return window
 		}
 	}
 }
