@@ -230,7 +230,7 @@ func (m *modern) remove(ctx context.Context, id string) {
 // requestPermission returns at once. The channel says, when the user has answered, whether macOS reported an error.
 func (m *modern) requestPermission() <-chan bool {
 	failed := make(chan bool, 1)
-	done := objc.NewBlock(func(_ objc.Block, _ bool, failure objc.ID) { failed <- failure != 0 })
+	done := macos.BlockOfBoolAndObject.New(func(_, failure objc.ID) { failed <- failure != 0 })
 	defer done.Release()
 	pooled(func() {
 		send(m.centre, "requestAuthorizationWithOptions:completionHandler:", uint(authorizeAlert|authorizeSound), done)

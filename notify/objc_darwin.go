@@ -68,7 +68,7 @@ func callBlock(block unsafe.Pointer, args ...uintptr) {
 // await hands start a completion block that takes one object, and returns what read makes of that object.
 func await[T any](ctx context.Context, start func(objc.Block), read func(objc.ID) T) (result T, err error) {
 	results := make(chan T, 1)
-	block := objc.NewBlock(func(_ objc.Block, object objc.ID) { results <- read(object) })
+	block := macos.BlockOfObject.New(func(object, _ objc.ID) { results <- read(object) })
 	pooled(func() { start(block) })
 	block.Release() // the callee has its own reference
 	select {

@@ -12,7 +12,7 @@ func FindIcon(ctx context.Context) (IconPlace, error) {
 		return IconShown, err
 	}
 	found := make(chan IconPlace, 1)
-	block := objc.NewBlock(func(objc.Block) { found <- iconPlace() })
+	block := BlockOfNothing.New(func(_, _ objc.ID) { found <- iconPlace() })
 	drain := AutoreleasePool()
 	Send(Send(Class("NSOperationQueue"), "mainQueue"), "addOperationWithBlock:", block)
 	drain()

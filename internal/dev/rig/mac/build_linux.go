@@ -102,7 +102,9 @@ func (b *Builder) copyLibraries() error {
 }
 
 // Build builds Beckon's programs as the README does on a Mac with or without cgo, and returns their folder.
-func (b *Builder) Build(cgo bool) (string, error) {
+func (b *Builder) Build(cgo bool) (string, error) { return b.build(cgo, "./cmd/...") }
+
+func (b *Builder) build(cgo bool, packages string) (string, error) {
 	scratch, err := os.MkdirTemp(b.dir, "build")
 	if err != nil {
 		return "", err
@@ -125,7 +127,7 @@ func (b *Builder) Build(cgo bool) (string, error) {
 		"-extldflags '-Wl,--no-as-needed " + b.path("frameworks.so") + "'",
 	}, " ")
 	_, err = run("go", "build", "-buildvcs=false", "-modfile", b.path("go.mod"), "-overlay", overlayFile,
-		"-ldflags", ldflags, "-o", programs+"/", "./cmd/...")
+		"-ldflags", ldflags, "-o", programs+"/", packages)
 	return programs, err
 }
 

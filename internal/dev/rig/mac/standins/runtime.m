@@ -62,6 +62,7 @@ Block *copyBlock(Block *block) {
   memcpy(copy, block, block->descriptor->size);
   copy->flags |= onHeap;
   copy->references = 1;
+  block->descriptor->copy(copy, block);
   return copy;
 }
 

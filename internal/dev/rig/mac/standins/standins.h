@@ -12,7 +12,7 @@ typedef struct Block {
   void (*invoke)();
   struct {
     long reserved, size;
-    void *copy;
+    void (*copy)(struct Block *, struct Block *);
     void (*dispose)(struct Block *);
   } *descriptor;
 } Block;
