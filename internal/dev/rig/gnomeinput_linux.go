@@ -42,7 +42,20 @@ func (g *GNOME) Point(x, y int) {
 func (g *GNOME) Click(x, y int) {
 	g.T.Helper()
 	g.Point(x, y)
+	g.awaitFrame() // until then, GNOME 48 may give the click to what lies behind
 	g.Eval("for (const down of [1, 0]) pointer.notify_button(imports.gi.GLib.get_monotonic_time(), 1, down)")
+}
+
+// awaitFrame waits until the shell has laid out and painted the screen once more.
+func (g *GNOME) awaitFrame() {
+	g.T.Helper()
+	g.Eval(`globalThis.painted = false;
+		const handler = global.stage.connect('after-paint', () => {
+			global.stage.disconnect(handler);
+			painted = true;
+		});
+		global.stage.queue_redraw()`)
+	g.AwaitTrue("a frame", "painted")
 }
 
 // advanceBanners shows the next banner in the queue. With no animations, GNOME does not get to that by itself.
